@@ -1,0 +1,201 @@
+/* The one table of operations that each kind of device implements.
+
+   A backend knows nothing of present tables, OpenACC or profiling.  Any thread may call any
+   operation, several at once, on one stream too.  Devices are opened once and stay open.
+   A device address is an ordinary pointer value that the core may offset.  The handle types are
+   never defined: each backend converts them to and from its own. */
+#ifndef LIBOACC_BACKENDS_BACKEND_H
+#define LIBOACC_BACKENDS_BACKEND_H
+#include "base/error.h"
+#include "base/text.h"
+#include <stdbool.h>
+#include <stddef.h>
+
+struct backend_device;
+struct backend_stream;
+struct backend_event;
+struct backend_module;
+struct backend_kernel;
+
+struct device_properties {
+  char name[128], vendor[64], driver[64];
+  size_t memory;             /* bytes in all */
+  size_t local_memory;       /* bytes for each work-group */
+  size_t max_group_size;     /* work-items */
+  size_t max_group_shape[3]; /* work-items along each dimension */
+  unsigned compute_units;    /* multiprocessors, or threads of a CPU */
+  unsigned threads_per_unit; /* work-items that can be resident on one; 1 on a CPU */
+  unsigned groups_per_unit;  /* likewise work-groups */
+  unsigned architecture;     /* CUDA's compute capability, as 90; else 0 */
+  bool is_gpu;
+  bool shares_host_memory;   /* a host address is its own device address */
+  bool kernels_reach_pinned; /* kernels can use pinned memory, and the host sees their stores */
+  bool has_managed_memory;
+  bool has_fp64;
+  bool synchronous; /* every operation has finished when its call returns */
+};
+
+enum memory_kind {
+  MEMORY_DEVICE,
+  MEMORY_PINNED,
+  MEMORY_WRITE_COMBINED, /* pinned, and slow for the host to read; may be plain pinned memory */
+  MEMORY_MANAGED,        /* valid on the host and on the device */
+  MEMORY_PAGEABLE        /* ordinary host memory; never allocated by a backend */
+};
+enum { MEMORY_ALIGNMENT = 256 }; /* of every allocation */
+
+enum copy_direction { COPY_TO_DEVICE, COPY_TO_HOST, COPY_ON_DEVICE };
+
+/* ROWS runs of WIDTH bytes.  The pitches matter only when there are several. */
+struct copy {
+  enum copy_direction direction;
+  void *to;
+  const void *from;
+  size_t width, rows, to_pitch, from_pitch;
+};
+
+enum source_language {
+  SOURCE_OPENCL_C, /* every backend: the subset of docs/kernel-language.md */
+  SOURCE_CUDA,     /* CUDA C++; kernels are extern "C" */
+  SOURCE_PTX,      /* one or more PTX objects, each ended by a NUL, linked together */
+  SOURCE_C,        /* host backends: GNU C whose kernels are host_kernel functions */
+  SOURCE_OBJECT    /* host backends: the bytes of a shared object of host_kernel functions */
+};
+
+/* A kernel of SOURCE_C or SOURCE_OBJECT.  Each thread is handed one or more runs, FIRST up to END,
+   of the launch's global[0] = COUNT indices.  ARGUMENTS[i] points at argument i's bytes. */
+typedef void host_kernel(void *const *arguments, size_t first, size_t end, size_t count);
+
+struct source {
+  enum source_language language;
+  const char *name;  /* for diagnostics; a file's path */
+  const char *bytes; /* followed by a NUL; text has no byte-order mark and only LF line ends */
+  size_t size;
+  const char *const *options; /* one word each, as "-DN=4" or "-I/a b"; a file's folder is an -I */
+  size_t option_count;
+};
+
+enum parameter_kind {
+  PARAMETER_POINTER, /* to global or constant memory */
+  PARAMETER_LOCAL,
+  PARAMETER_VALUE,
+  PARAMETER_BYTES /* a pointer or a value: only its size is known */
+};
+
+struct parameter {
+  enum parameter_kind kind;
+  unsigned size; /* 0 when unknown or local */
+};
+
+/* Owned by its module. */
+struct kernel_info {
+  struct backend_kernel *handle;
+  const char *name;
+  int parameter_count; /* -1 when unknown, as for a host_kernel */
+  const struct parameter *parameters;
+  size_t max_group_size;
+  size_t required_group[3]; /* reqd_work_group_size, or zeros */
+  size_t local_memory;      /* bytes that it declares itself */
+  /* It cannot tell how work-items are grouped, so `group` need not divide `global`: the backend
+     still runs each global id exactly once, and get_global_size is still `global`. */
+  bool allows_ragged_groups;
+};
+
+/* A pointer is a value of sizeof(void *) bytes.  Local memory has a size and a null value. */
+struct argument {
+  const void *value;
+  size_t size;
+};
+
+/* Counted in work-items.  Unused dimensions have a global and a group of 1 and an offset of 0.
+   SOURCE_CUDA and SOURCE_PTX kernels get global / group blocks and take no offset. */
+struct launch {
+  unsigned dimensions;
+  size_t global[3], group[3], offset[3];
+  const struct argument *arguments;
+  unsigned argument_count;
+  size_t dynamic_local_memory; /* a SOURCE_CUDA or SOURCE_PTX kernel's extern __shared__ bytes */
+};
+
+/* The handles of the API under a backend, for working with other libraries. */
+struct native_device {
+  void *device, *context; /* CUdevice and CUcontext, or cl_device_id and cl_context */
+};
+
+struct backend {
+  /* How many usable devices there are.  None is an error that says why. */
+  struct error *(*count)(int *count);
+  /* Opens nothing. */
+  struct error *(*describe)(int number, struct device_properties *);
+  struct error *(*open)(int number, struct backend_device **);
+  /* Optional.  Also makes the device current for this thread's own calls to the driver. */
+  struct error *(*native_device)(struct backend_device *, struct native_device *);
+
+  /* Exhaustion is OACC_ERROR_OUT_OF_MEMORY.  The core releases only what no stream still uses. */
+  struct error *(*allocate)(struct backend_device *, enum memory_kind, size_t size, void **);
+  void (*release)(struct backend_device *, enum memory_kind, void *, size_t size);
+  /* Optional: what the driver has left. */
+  struct error *(*free_memory)(struct backend_device *, size_t *bytes);
+  /* Optional: the kind and device number of memory that another library allocated.  Never
+     initialises the driver, and answers MEMORY_PAGEABLE while nobody has. */
+  enum memory_kind (*classify)(const void *, int *number);
+
+  /* A stream runs its work in order, starts it without further calls, and overlaps other streams.
+     It holds a bounded backlog: past that, calls block.  A stream FOR_SYNCHRONOUS_WORK is soon
+     waited for, so it may run work on the calling thread; on CUDA it follows the null stream. */
+  struct error *(*stream_create)(struct backend_device *, bool for_synchronous_work,
+                                 struct backend_stream **);
+  void (*stream_destroy)(struct backend_stream *);
+  struct error *(*stream_wait)(struct backend_stream *);
+  struct error *(*stream_test)(struct backend_stream *, bool *idle);
+  /* Later work waits for EVENT's latest recording, even if it is then recorded again. */
+  struct error *(*stream_follow)(struct backend_stream *, struct backend_event *);
+  /* Optional, as a pair: the CUstream or cl_command_queue, and a stream around the user's. */
+  void *(*stream_native)(struct backend_stream *);
+  struct error *(*stream_adopt)(struct backend_device *, void *native, struct backend_stream **);
+
+  /* An event may be recorded again, or destroyed, while it is pending.  Unrecorded, it is done. */
+  struct error *(*event_create)(struct backend_device *, bool timed, struct backend_event **);
+  void (*event_destroy)(struct backend_event *);
+  struct error *(*event_record)(struct backend_event *, struct backend_stream *);
+  struct error *(*event_wait)(struct backend_event *);
+  struct error *(*event_test)(struct backend_event *, bool *done);
+  /* Between two timed events that are done. */
+  struct error *(*event_seconds)(struct backend_event *from, struct backend_event *to, double *);
+
+  /* The host side may be pageable, in which case the call may block.  It stays valid until the copy
+     has run. */
+  struct error *(*copy)(struct backend_stream *, const struct copy *);
+  /* Repeats a PATTERN of 1, 2, 4, 8 or 16 bytes, taken at the call, over SIZE bytes.  ADDRESS and
+     SIZE are multiples of the pattern's size. */
+  struct error *(*fill)(struct backend_stream *, void *address, size_t size, const void *pattern,
+                        size_t pattern_size);
+
+  /* Adds all that decides compile's result besides the source, its includes and its options: the
+     device, the driver, the compiler's version, the prelude.  Cheap, since warm starts call it. */
+  struct error *(*identify_compiler)(struct backend_device *, enum source_language, struct text *);
+  /* Adds to BINARY all that load needs, in a form that can be cached on disk.  A fault in the
+     source is OACC_ERROR_BUILD with the log, in the user's line numbers; a language that the
+     backend does not take is OACC_ERROR_UNSUPPORTED. */
+  struct error *(*compile)(struct backend_device *, const struct source *, struct text *binary);
+  struct error *(*load)(struct backend_device *, const void *binary, size_t size,
+                        struct backend_module **);
+  /* The core unloads only what no stream still uses. */
+  void (*unload)(struct backend_module *);
+  /* OACC_ERROR_NOT_FOUND for an unknown name. */
+  struct error *(*find_kernel)(struct backend_module *, const char *name,
+                               const struct kernel_info **);
+  /* Adds the kernels' names, with ", " between them. */
+  void (*list_kernels)(struct backend_module *, struct text *);
+  /* Optional: a global variable's device address and size (0 if unknown). */
+  struct error *(*find_variable)(struct backend_module *, const char *name, void **, size_t *size);
+  /* The core has checked LAUNCH against the kernel_info.  Arguments are taken at the call. */
+  struct error *(*launch)(struct backend_stream *, struct backend_kernel *, const struct launch *);
+  /* Only where the device is the host's processor: queues FUNCTION(ARGUMENT). */
+  struct error *(*call)(struct backend_stream *, void (*function)(void *), void *argument);
+};
+
+extern const struct backend cuda_backend, opencl_backend;
+extern const struct backend host_backend, multicore_backend, emulator_backend;
+
+#endif

@@ -1,0 +1,26 @@
+/* An ordered index from numbers to pointers: a B+ tree with wide nodes.  Keyed by the starts of
+   disjoint ranges, ranges_floor finds the range around an address.  A zeroed index is empty.
+   It owns its nodes but not the values.  The caller does the locking. */
+#ifndef LIBOACC_BASE_RANGES_H
+#define LIBOACC_BASE_RANGES_H
+#include "base/error.h"
+#include <stddef.h>
+#include <stdint.h>
+
+struct ranges {
+  struct ranges_node *root;
+  unsigned height;
+  size_t count;
+};
+
+/* KEY must be new and VALUE not null.  On failure the entries are unchanged. */
+MUST_USE struct error *ranges_insert(struct ranges *, uintptr_t key, void *value);
+/* KEY must be there. */
+void ranges_remove(struct ranges *, uintptr_t key);
+/* The value at KEY, at the greatest key <= KEY, or at the least key >= KEY; else null. */
+void *ranges_find(const struct ranges *, uintptr_t key);
+void *ranges_floor(const struct ranges *, uintptr_t key);
+void *ranges_ceiling(const struct ranges *, uintptr_t key);
+void ranges_clear(struct ranges *);
+
+#endif

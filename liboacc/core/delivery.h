@@ -1,0 +1,28 @@
+/* Writes to host memory that wait for a queue: the last step of a staged download.
+
+   The runtime uses no host callbacks.  A delivery runs on the first thread that waits for its
+   queue, or that needs its bytes.  Any thread may call. */
+#ifndef LIBOACC_CORE_DELIVERY_H
+#define LIBOACC_CORE_DELIVERY_H
+#include "core/queue.h"
+
+/* The caller embeds this in its own record and sets the first three members. */
+struct delivery {
+  char *host; /* the bytes that it may write; a size of 0 for none */
+  size_t size;
+  /* Writes them and frees the record.  It must not wait for a queue. */
+  void (*deliver)(struct delivery *);
+  struct device *device;
+  queue_mark mark;
+  struct delivery *next;
+};
+
+/* Runs DELIVERY after the work issued to QUEUE so far, and after earlier deliveries to its bytes.
+   On an exposed queue it blocks and runs it now.  It takes the record, also on failure. */
+MUST_USE struct error *delivery_add(struct queue *, struct delivery *);
+/* Blocks until no delivery is pending for these host bytes.  Call it before reading them. */
+MUST_USE struct error *delivery_flush(const void *host, size_t size);
+/* Runs those of the device whose work is known to be complete. */
+void delivery_collect(struct device *);
+
+#endif

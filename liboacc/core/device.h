@@ -1,0 +1,65 @@
+/* Devices, and which one each thread uses.
+
+   A device is opened at first use and lives as long as the process, so pointers to it, to its
+   queues and to its programs never go stale.  Any thread may call these. */
+#ifndef LIBOACC_CORE_DEVICE_H
+#define LIBOACC_CORE_DEVICE_H
+#include "backends/backend.h"
+
+/* In the order of ACC_DEVICE_TYPE's choices. */
+enum device_type {
+  DEVICE_NVIDIA,
+  DEVICE_OPENCL,
+  DEVICE_MULTICORE,
+  DEVICE_EMULATOR,
+  DEVICE_HOST,
+  DEVICE_TYPE_COUNT
+};
+enum { MAX_DEVICES = 128 }; /* open at once, of all types */
+
+/* Constant once open.  Each of the last members belongs to the module of that name. */
+struct device {
+  enum device_type type;
+  int number;
+  unsigned index; /* below MAX_DEVICES, for tables of state kept by device */
+  const struct backend *backend;
+  struct backend_device *handle;
+  struct device_properties properties;
+  struct queue_set *queues;
+  struct memory *memory;
+  struct present_table *present;
+};
+
+/* "nvidia", as ACC_DEVICE_TYPE spells it. */
+const char *device_type_name(enum device_type);
+/* These two open nothing.  A type with no device is an error that says why. */
+MUST_USE struct error *device_count(enum device_type, int *count);
+MUST_USE struct error *device_describe(enum device_type, int number, struct device_properties *);
+
+MUST_USE struct error *device_open(enum device_type, int number, struct device **);
+/* Null unless it is open. */
+struct device *device_if_open(enum device_type, int number);
+/* The open devices have the indices from 0 up; null past the last. */
+struct device *device_at(unsigned index);
+
+/* This thread's device, opened.  Cheap. */
+MUST_USE struct error *device_current(struct device **);
+/* The type that this thread would use, and the number that it would use of TYPE.  Opens nothing. */
+MUST_USE struct error *device_current_type(enum device_type *);
+int device_current_number(enum device_type);
+/* Makes a device this thread's, without opening it.  A negative NUMBER keeps the thread's number
+   for that type. */
+MUST_USE struct error *device_select(enum device_type, int number);
+/* The type for threads that select none: ACC_DEVICE_TYPE, else the best one, chosen once. */
+MUST_USE struct error *device_default_type(enum device_type *);
+/* The best type but host, as "not_host" asks. */
+MUST_USE struct error *device_accelerator_type(enum device_type *);
+
+/* SURVEY tells which types, as 1 << type, the program has code for; the default is one of them. */
+void device_set_code_survey(unsigned (*survey)(void));
+
+/* Waits for the device, drops every mapping but the declared ones, and gives idle memory back.
+   The device stays usable. */
+MUST_USE struct error *device_shut_down(struct device *);
+
+#endif

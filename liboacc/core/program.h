@@ -1,0 +1,40 @@
+/* Programs: source built for one device, through the disk cache, and their kernels.
+   Any thread may call.  A kernel lives as long as its program. */
+#ifndef LIBOACC_CORE_PROGRAM_H
+#define LIBOACC_CORE_PROGRAM_H
+#include "core/queue.h"
+
+struct program;
+
+struct kernel {
+  struct device *device;
+  struct program *program;
+  const struct kernel_info *info;
+};
+
+/* Builds SOURCE, or takes it from the disk cache.  The caller owns the program.  No lock that
+   another program or any launch needs is held meanwhile. */
+MUST_USE struct error *program_build(struct device *, const struct source *, struct program **);
+/* Waits for the device's work, then frees the program and its kernels. */
+void program_free(struct program *);
+/* The same kernel for the same name.  An unknown name is an error that lists the known ones. */
+MUST_USE struct error *program_kernel(struct program *, const char *name, struct kernel **);
+MUST_USE struct error *program_variable(struct program *, const char *name, void **, size_t *size);
+
+/* A kernel of the runtime's own libraries, built for each device at first use and kept for good.
+   Define it static, with the first three members set.  Those with equal source and options share
+   one program.  A repeated lookup is one load. */
+struct builtin_kernel {
+  const char *source;  /* OpenCL C */
+  const char *options; /* words between blanks, or null */
+  const char *name;
+  struct kernel *_Atomic built[MAX_DEVICES];
+};
+MUST_USE struct error *builtin_kernel_get(struct builtin_kernel *, struct device *,
+                                          struct kernel **);
+
+/* Checks LAUNCH against the kernel and issues it.  A group[0] of 0 leaves the shape to the runtime,
+   and members past `dimensions` are ignored.  An empty range does nothing. */
+MUST_USE struct error *kernel_launch(struct queue *, struct kernel *, const struct launch *);
+
+#endif
