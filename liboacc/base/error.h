@@ -5,8 +5,7 @@
 #include <oacc/status.h>
 
 #define MUST_USE __attribute__((warn_unused_result))
-#define PRINTF_LIKE(format_index)                                                                  \
-  __attribute__((format(printf, format_index, (format_index) + 1)))
+#define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
 /* Returns from the calling function if CALL fails. */
 #define TRY(call)                                                                                  \
@@ -20,8 +19,8 @@ struct error {
   char *message; /* what failed, why, and the likely remedy; no closing newline */
 };
 
-MUST_USE __attribute__((returns_nonnull)) PRINTF_LIKE(2) struct error *error_new(
-    oacc_status, const char *format, ...);
+MUST_USE __attribute__((returns_nonnull))
+PRINTF_LIKE(2) struct error *error_new(oacc_status, const char *format, ...);
 /* For a failed malloc.  It allocates nothing. */
 MUST_USE __attribute__((returns_nonnull)) struct error *error_no_host_memory(void);
 /* Put "CONTEXT: " before the message, or text after it.  Null passes through. */

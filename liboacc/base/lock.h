@@ -23,7 +23,7 @@ void lock_write(struct lock *);
 void unlock_write(struct lock *);
 
 /* One round of waiting for another thread: spins at first, then yields, then sleeps.
-   *ROUNDS starts at 0. */
+ *ROUNDS starts at 0. */
 void back_off(unsigned *rounds);
 
 #endif

@@ -64,7 +64,8 @@ void present_publish(struct queue *, struct mapping *);
 /* Drops one hold of that kind, if there is one, or with FINALIZE all of them.  Dropping the last
    dynamic hold, or finding none, also drops HOLD_ABI.  Records QUEUE's work as the last use.
    If nothing holds the mapping any more, *LAST is true and it is busy, and QUEUE follows all the
-   work on it: issue the downloads to QUEUE, then call present_retire.  That is so on failure too. */
+   work on it: issue the downloads to QUEUE, then call present_retire.  That is so on failure too.
+ */
 MUST_USE struct error *present_release(struct queue *, struct mapping *, enum hold, bool finalize,
                                        bool *last);
 void present_retire(struct queue *, struct mapping *);
@@ -92,7 +93,8 @@ void present_visit(struct device *, void (*visit)(void *context, const struct ma
                    void *context);
 
 /* Enters and removes a mapping onto memory that the table does not own.  FLAG is
-   MAPPING_USER_MEMORY or MAPPING_DECLARED.  HOST must be the start of such a mapping to unmap it. */
+   MAPPING_USER_MEMORY or MAPPING_DECLARED.  HOST must be the start of such a mapping to unmap it.
+ */
 MUST_USE struct error *present_map(struct device *, void *host, void *address, size_t size,
                                    enum mapping_flag flag, const char *name);
 MUST_USE struct error *present_unmap(struct device *, void *host, enum mapping_flag flag);

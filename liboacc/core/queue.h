@@ -19,9 +19,9 @@ typedef uint64_t queue_mark;
 struct queue {
   struct device *device;
   struct backend_stream *_Atomic stream;
-  unsigned index;   /* below MAX_QUEUES */
-  int async;        /* the first name it was given; ASYNC_SYNC if it has none */
-  bool synchronous; /* a thread's queue for ASYNC_SYNC */
+  unsigned index;      /* below MAX_QUEUES */
+  int async;           /* the first name it was given; ASYNC_SYNC if it has none */
+  bool synchronous;    /* a thread's queue for ASYNC_SYNC */
   atomic_bool exposed; /* the user has its native stream, and may issue and wait behind our back */
   _Atomic uint64_t issued, completed, waited; /* counts of operations */
   const struct site *_Atomic latest_site;     /* of the latest launch, to blame for a fault */
