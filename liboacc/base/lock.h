@@ -22,6 +22,15 @@ void unlock_read(struct lock *);
 void lock_write(struct lock *);
 void unlock_write(struct lock *);
 
+/* Tells the processor that this is a spin loop. */
+static inline void spin_pause(void) {
+#if defined(__x86_64__) || defined(__i386__)
+  __builtin_ia32_pause();
+#elif defined(__aarch64__)
+  __asm__ volatile("yield");
+#endif
+}
+
 /* One round of waiting for another thread: spins at first, then yields, then sleeps.
  *ROUNDS starts at 0. */
 void back_off(unsigned *rounds);
