@@ -10,6 +10,7 @@ struct kernel {
   struct device *device;
   struct program *program;
   const struct kernel_info *info;
+  enum source_language language;
 };
 
 /* Builds SOURCE, or takes it from the disk cache.  The caller owns the program.  No lock that
@@ -33,8 +34,15 @@ struct builtin_kernel {
 MUST_USE struct error *builtin_kernel_get(struct builtin_kernel *, struct device *,
                                           struct kernel **);
 
+/* A kernel of the file at PATH, which is built once for each device and kept for good. */
+MUST_USE struct error *file_kernel_get(struct device *, const char *path, const char *name,
+                                       struct kernel **);
+
 /* Checks LAUNCH against the kernel and issues it.  A group[0] of 0 leaves the shape to the runtime,
    and members past `dimensions` are ignored.  An empty range does nothing. */
 MUST_USE struct error *kernel_launch(struct queue *, struct kernel *, const struct launch *);
+/* For users' launches.  Which kernels allow ragged groups differs between devices, so a program
+   that relied on it would not be portable. */
+MUST_USE struct error *launch_check_even_groups(const struct kernel *, const struct launch *);
 
 #endif
