@@ -20,27 +20,40 @@ $(BUILD)/gen/%.inc: %
 
 $(BUILD)/obj/liboacc/%.o: liboacc/%.c | $(EMBEDDED_INCLUDES)
 	@mkdir -p $(@D)
-	$(CC) $(INTERNAL_CPPFLAGS) $(CPPFLAGS) $(INTERNAL_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(SHOW)$(CC) $(INTERNAL_CPPFLAGS) $(CPPFLAGS) $(INTERNAL_CFLAGS) $(CFLAGS) -MMD -MP -c $< -o $@
 
 # nodelete: the runtime's threads and thread-exit hooks must outlive a dlclose.
 $(BUILD)/lib/liboacc.so.$(VERSION): $(RUNTIME_OBJECTS) liboacc/abi/liboacc.map
 	@mkdir -p $(@D)
 	$(if $(HAVE_CUDA),,@echo "note: no cuda.h and nvrtc.h (see CUDA_HOME), so the CUDA backend is left out")
 	$(if $(HAVE_OPENCL),,@echo "note: no CL/cl.h, so the OpenCL backend is left out")
-	$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-soname,$(SONAME) -Wl,-z,nodelete \
+	$(SHOW)$(CC) -shared $(CFLAGS) $(LDFLAGS) -Wl,-soname,$(SONAME) -Wl,-z,nodelete \
 	  -Wl,--version-script=liboacc/abi/liboacc.map $(RUNTIME_OBJECTS) $(RUNTIME_LIBS) -o $@
 
 $(BUILD)/lib/liboacc.so: $(BUILD)/lib/liboacc.so.$(VERSION)
-	ln -sf $(<F) $(@D)/$(SONAME)
-	ln -sf $(SONAME) $@
+	@ln -sf $(<F) $(@D)/$(SONAME)
+	@ln -sf $(SONAME) $@
 
 # One object with its internal names made local, so that they cannot clash with a program's.
 $(BUILD)/lib/liboacc.a: $(RUNTIME_OBJECTS)
 	@mkdir -p $(@D)
-	$(CC) -r -nostdlib $^ -o $(BUILD)/obj/liboacc.o
-	objcopy --localize-hidden $(BUILD)/obj/liboacc.o
-	rm -f $@
-	$(AR) rcs $@ $(BUILD)/obj/liboacc.o
+	$(SHOW)$(CC) -r -nostdlib $^ -o $(BUILD)/obj/liboacc.o
+	@objcopy --localize-hidden $(BUILD)/obj/liboacc.o
+	@rm -f $@
+	@$(AR) rcs $@ $(BUILD)/obj/liboacc.o
 
 all: $(BUILD)/lib/liboacc.so $(BUILD)/lib/liboacc.a
 -include $(RUNTIME_OBJECTS:.o=.d)
+
+# For the tools and the unit tests, which call internal functions.
+INTERNAL_LIBRARY := $(BUILD)/obj/libinternal.a
+$(INTERNAL_LIBRARY): $(RUNTIME_OBJECTS)
+	@rm -f $@
+	@$(AR) qcsT $@ $^
+
+# The build folder has the shape of an installation, so the drivers work from either.
+PUBLIC_HEADERS := $(patsubst liboacc/%,$(BUILD)/%,$(shell find liboacc/include -name '*.h'))
+$(BUILD)/include/%.h: liboacc/include/%.h
+	@mkdir -p $(@D)
+	@cp $< $@
+all: $(PUBLIC_HEADERS)

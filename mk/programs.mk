@@ -1,0 +1,44 @@
+# The commands of tools/, and the programs of examples/: one source file each.
+TOOLS := $(patsubst tools/%.c,$(BUILD)/bin/%,$(wildcard tools/*.c))
+
+$(TOOLS): $(BUILD)/bin/%: tools/%.c $(INTERNAL_LIBRARY)
+	@mkdir -p $(@D) $(BUILD)/obj/tools
+	$(SHOW)$(CC) $(INTERNAL_CPPFLAGS) $(CPPFLAGS) $(INTERNAL_CFLAGS) $(CFLAGS) $(LDFLAGS) \
+	  -MMD -MP -MF $(BUILD)/obj/tools/$*.d $< $(INTERNAL_LIBRARY) $(RUNTIME_LIBS) -o $@
+-include $(wildcard $(BUILD)/obj/tools/*.d)
+
+# An example that holds directives is built by our drivers, any other by $(CC).  A part's own file
+# may set "$(BUILD)/examples/NAME: EXAMPLE_FLAGS += ...", or add NAME to EXAMPLES_LEFT_OUT.
+EXAMPLE_SOURCES := $(wildcard examples/*.c examples/*.cpp $(if $(HAVE_FORTRAN),examples/*.f90))
+EXAMPLE_SOURCES := $(filter-out $(EXAMPLES_LEFT_OUT:%=examples/%.%),$(EXAMPLE_SOURCES))
+DIRECTIVE_EXAMPLES := $(shell grep -liE '^ *(.pragma |![$$])acc ' $(EXAMPLE_SOURCES) /dev/null)
+example_programs = $(addprefix $(BUILD)/,$(basename $(1)))
+PLAIN_EXAMPLES := $(call example_programs,$(filter-out $(DIRECTIVE_EXAMPLES),$(EXAMPLE_SOURCES)))
+EXAMPLES := $(PLAIN_EXAMPLES) $(if $(FRONTEND),$(call example_programs,$(DIRECTIVE_EXAMPLES)))
+EXAMPLE_KERNELS := $(addprefix $(BUILD)/,$(wildcard examples/*.cl))
+
+# What a program one folder below $(BUILD) needs to be built against the runtime, and to find it.
+RUNTIME_FILES := $(BUILD)/lib/liboacc.so $(PUBLIC_HEADERS)
+LINK_RUNTIME := -L$(BUILD)/lib -Wl,-rpath,'$$ORIGIN/../lib' -loacc -lm
+
+$(PLAIN_EXAMPLES): $(BUILD)/examples/%: examples/%.c $(wildcard examples/*.h) $(PUBLIC_HEADERS) \
+  | $(BUILD)/lib/liboacc.so
+	@mkdir -p $(@D)
+	$(SHOW)$(CC) -I$(BUILD)/include $(CPPFLAGS) -Wall -Wextra $(CFLAGS) $(LDFLAGS) $< $(EXAMPLE_FLAGS) \
+	  $(LINK_RUNTIME) -o $@
+
+define example_by_driver
+$(BUILD)/examples/%: examples/%.$(1) $(FRONTEND) $(4) | $(RUNTIME_FILES)
+	@mkdir -p $$(@D)
+	$$(SHOW)$(BUILD)/bin/$(2) -O2 -Wall $(WERROR_FLAG) $(3) $(LDFLAGS) $(SANITIZE_LIBS) $$< \
+	  $$(EXAMPLE_FLAGS) -lm -o $$@
+endef
+$(eval $(call example_by_driver,c,oacc-gcc))
+$(eval $(call example_by_driver,cpp,oacc-g++))
+$(eval $(call example_by_driver,f90,oacc-gfortran,-J$(BUILD)/examples,$(FORTRAN_FILES)))
+
+$(EXAMPLE_KERNELS): $(BUILD)/%: %
+	@mkdir -p $(@D)
+	@cp $< $@
+
+all: $(TOOLS) $(EXAMPLES) $(EXAMPLE_KERNELS)

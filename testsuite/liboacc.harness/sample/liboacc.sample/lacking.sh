@@ -1,0 +1,3 @@
+#!/bin/bash
+# { dg-require command:no-such-command }
+exit 1
