@@ -1,0 +1,33 @@
+/* Any OpenCL device with coarse-grained shared virtual memory, through the ICD loader. */
+#include "backends/opencl/internal.h"
+
+const struct backend opencl_backend = {
+    .count = opencl_count,
+    .describe = opencl_describe,
+    .open = opencl_open,
+    .native_device = opencl_native_device,
+    .allocate = opencl_allocate,
+    .release = opencl_release,
+    .stream_create = opencl_stream_create,
+    .stream_destroy = opencl_stream_destroy,
+    .stream_wait = opencl_stream_wait,
+    .stream_test = opencl_stream_test,
+    .stream_follow = opencl_stream_follow,
+    .stream_native = opencl_stream_native,
+    .stream_adopt = opencl_stream_adopt,
+    .event_create = opencl_event_create,
+    .event_destroy = opencl_event_destroy,
+    .event_record = opencl_event_record,
+    .event_wait = opencl_event_wait,
+    .event_test = opencl_event_test,
+    .event_seconds = opencl_event_seconds,
+    .copy = opencl_copy,
+    .fill = opencl_fill,
+    .identify_compiler = opencl_identify_compiler,
+    .compile = opencl_compile,
+    .load = opencl_load,
+    .unload = opencl_unload,
+    .find_kernel = opencl_find_kernel,
+    .list_kernels = opencl_list_kernels,
+    .launch = opencl_launch,
+};

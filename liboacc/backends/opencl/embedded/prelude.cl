@@ -1,0 +1,42 @@
+/* Goes before every program that an OpenCL driver builds. */
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+#ifdef cl_khr_int64_base_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable
+#endif
+#ifdef cl_khr_int64_extended_atomics
+#pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
+#endif
+
+/* A range that its groups do not divide is launched in pieces, and these answer for the whole.
+   A piece's third offset holds a mark and, for two dimensions, how many ids follow the piece.
+   The second offset of a one-dimensional piece is the whole range's offset. */
+static inline bool oacc_in_piece(void) { return get_global_offset(2) >= OACC_PIECE_MARK; }
+
+static inline uint oacc_work_dim(void) {
+  if (!oacc_in_piece()) return get_work_dim();
+  return get_global_offset(2) & OACC_PIECE_IS_2D ? 2 : 1;
+}
+
+static inline size_t oacc_global_id(uint oacc_d) {
+  return oacc_d > 0 && oacc_in_piece() && oacc_d >= oacc_work_dim() ? 0 : get_global_id(oacc_d);
+}
+
+static inline size_t oacc_global_offset(uint oacc_d) {
+  if (!oacc_in_piece()) return get_global_offset(oacc_d);
+  return oacc_d == 0 && oacc_work_dim() == 1 ? get_global_offset(1) : 0;
+}
+
+static inline size_t oacc_global_size(uint oacc_d) {
+  if (!oacc_in_piece() || oacc_d >= oacc_work_dim()) return get_global_size(oacc_d);
+  size_t oacc_rest = get_global_offset(2) >> oacc_d * OACC_PIECE_REST_BITS;
+  oacc_rest &= (1 << OACC_PIECE_REST_BITS) - 1;
+  return get_global_offset(oacc_d) + get_global_size(oacc_d) + oacc_rest -
+         oacc_global_offset(oacc_d);
+}
+
+#define get_work_dim() oacc_work_dim()
+#define get_global_id(d) oacc_global_id(d)
+#define get_global_offset(d) oacc_global_offset(d)
+#define get_global_size(d) oacc_global_size(d)
