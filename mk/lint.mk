@@ -1,6 +1,6 @@
 # make lint [FILES="file or folder..."]: clang-format, clang-tidy and shellcheck.
 # A file that passed clang-tidy is not read again until it or a header changes.
-LINT_ROOTS := $(wildcard liboacc frontend tools examples bench testsuite mk packaging .ci bootstrap)
+LINT_ROOTS := $(wildcard liboacc frontend tools docs examples bench testsuite mk packaging .ci bootstrap)
 LINT_GOALS := $(filter lint lint-% format,$(MAKECMDGOALS))
 LINTED := $(if $(LINT_GOALS),$(sort $(shell find $(or $(FILES),$(LINT_ROOTS)) -type f)))
 FORMATTED := $(filter %.c %.h %.cc %.cpp %.hpp %.cu,$(LINTED))

@@ -42,3 +42,11 @@ $(EXAMPLE_KERNELS): $(BUILD)/%: %
 	@cp $< $@
 
 all: $(TOOLS) $(EXAMPLES) $(EXAMPLE_KERNELS)
+
+# For ./bootstrap demo, which runs these.  Each checks its own answer.
+DEMOS += heat
+.PHONY: print-build print-demos
+print-build:
+	@echo $(BUILD)
+print-demos:
+	@echo $(filter $(notdir $(EXAMPLES)),$(DEMOS))
