@@ -9,6 +9,17 @@
 #pragma OPENCL EXTENSION cl_khr_int64_extended_atomics : enable
 #endif
 
+#ifdef POCL_DEVICE_ADDRESS_BITS
+/* For a small range PoCL tells its optimiser that the offsets are small too, whatever they are.
+   A factor that is always 1, though not provably so, hides that claim. */
+static inline size_t oacc_true_offset(uint oacc_d) {
+  size_t oacc_zero = (get_num_groups(2) - 1) * (3 - get_work_dim());
+  return get_global_offset(oacc_d) * (1 + oacc_zero * 0x9e3779b97f4a7c15UL);
+}
+#define get_global_offset(d) oacc_true_offset(d)
+#define get_global_id(d) (get_global_offset(d) + get_group_id(d) * get_local_size(d) + get_local_id(d))
+#endif
+
 /* A range that its groups do not divide is launched in pieces, and these answer for the whole.
    A piece's third offset holds a mark and, for two dimensions, how many ids follow the piece.
    The second offset of a one-dimensional piece is the whole range's offset. */
@@ -36,6 +47,8 @@ static inline size_t oacc_global_size(uint oacc_d) {
          oacc_global_offset(oacc_d);
 }
 
+#undef get_global_id
+#undef get_global_offset
 #define get_work_dim() oacc_work_dim()
 #define get_global_id(d) oacc_global_id(d)
 #define get_global_offset(d) oacc_global_offset(d)
