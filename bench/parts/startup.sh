@@ -1,0 +1,16 @@
+#!/bin/bash
+# Whole-process times of a program with 200 regions, beside an empty CUDA program and a program with
+# one region.  "first" runs only the first region.
+[[ -x startup/200_regions ]] || exit 0
+if have nvidia; then
+  export ACC_DEVICE_TYPE=nvidia
+  [[ ! -x runtime/bare_nvidia ]] || measure startup empty_cuda ./time.sh wall start runtime/bare_nvidia
+else
+  export ACC_DEVICE_TYPE=multicore
+fi
+for program in 1_region 200_regions; do
+  OACC_CACHE=0 CUDA_CACHE_DISABLE=1 measure startup $program ./time.sh wall cold_first startup/$program 1
+done
+startup/200_regions 200
+measure startup 200_regions ./time.sh wall warm_first startup/200_regions 1
+measure startup 200_regions ./time.sh wall warm_all startup/200_regions 200
