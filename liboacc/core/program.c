@@ -180,7 +180,7 @@ struct error *program_variable(struct program *program, const char *name, void *
 struct shared_program {
   struct device *device;
   bool is_file;
-  const char *origin, *options; /* the origin is a path or OpenCL C */
+  const char *origin, *options; /* the origin is a real path or OpenCL C */
   pthread_mutex_t mutex;
   struct program *program;
   char strings[];
@@ -207,9 +207,10 @@ static struct shared_program *add_shared(void **tree, const struct shared_progra
   return NULL;
 }
 
-static struct error *build_shared(struct shared_program *shared) {
+/* PATH is as the user spelt it, for diagnostics. */
+static struct error *build_shared(struct shared_program *shared, const char *path) {
   struct owned_source owned = {0};
-  struct error *error = shared->is_file ? source_from_file(&owned, shared->origin, shared->options)
+  struct error *error = shared->is_file ? source_from_file(&owned, path, shared->options)
                                         : source_from_string(&owned, SOURCE_OPENCL_C, "builtin.cl",
                                                              shared->origin, shared->options);
   if (!error) error = program_build(shared->device, &owned.source, &shared->program);
@@ -217,8 +218,8 @@ static struct error *build_shared(struct shared_program *shared) {
   return error;
 }
 
-static struct error *shared_kernel(const struct shared_program *wanted, const char *name,
-                                   struct kernel **kernel) {
+static struct error *shared_kernel(const struct shared_program *wanted, const char *path,
+                                   const char *name, struct kernel **kernel) {
   static pthread_mutex_t tree_mutex = PTHREAD_MUTEX_INITIALIZER;
   static void *tree;
   pthread_mutex_lock(&tree_mutex);
@@ -227,15 +228,19 @@ static struct error *shared_kernel(const struct shared_program *wanted, const ch
   pthread_mutex_unlock(&tree_mutex);
   if (!shared) return error_no_host_memory();
   pthread_mutex_lock(&shared->mutex);
-  struct error *error = shared->program ? NULL : build_shared(shared);
+  struct error *error = shared->program ? NULL : build_shared(shared, path);
   pthread_mutex_unlock(&shared->mutex);
   return error ? error : program_kernel(shared->program, name, kernel);
 }
 
 struct error *file_kernel_get(struct device *device, const char *path, const char *name,
                               struct kernel **kernel) {
-  struct shared_program wanted = {.device = device, .is_file = true, .origin = path, .options = ""};
-  return shared_kernel(&wanted, name, kernel);
+  char *real = realpath(path, NULL);
+  struct shared_program wanted = {
+      .device = device, .is_file = true, .origin = real ? real : path, .options = ""};
+  struct error *error = shared_kernel(&wanted, path, name, kernel);
+  free(real);
+  return error;
 }
 
 struct error *builtin_kernel_get(struct builtin_kernel *builtin, struct device *device,
@@ -245,7 +250,7 @@ struct error *builtin_kernel_get(struct builtin_kernel *builtin, struct device *
   struct shared_program wanted = {.device = device,
                                   .origin = builtin->source,
                                   .options = builtin->options ? builtin->options : ""};
-  TRY(shared_kernel(&wanted, builtin->name, kernel));
+  TRY(shared_kernel(&wanted, NULL, builtin->name, kernel));
   atomic_store_explicit(&builtin->built[device->index], *kernel, memory_order_release);
   return NULL;
 }
