@@ -1,7 +1,7 @@
 /* Upload, compute and download overlapped on three queues: from malloc's memory, and where the
    runtime is liboacc from its pinned memory. */
 #include "pipeline.h"
-#if __has_include(<oacc/kernel.h>)
+#ifdef BUILT_FOR_LIBOACC
 #include <oacc/kernel.h>
 #endif
 
@@ -35,7 +35,7 @@ int main(int argc, char **argv) {
   (void)argv;
   chunk = argc > 1 ? CHUNK / 1024 : CHUNK, n = chunk * CHUNKS;
   run("pipeline", malloc(2 * n * sizeof *memory));
-#ifdef OACC_KERNEL_H
+#ifdef BUILT_FOR_LIBOACC
   void *pinned;
   require(oacc_pinned_alloc(2 * n * sizeof *memory, &pinned) == 0, "oacc_pinned_alloc");
   run("pipeline_pinned", pinned);

@@ -1,0 +1,61 @@
+# Installation and packages.  An installed tree refers to itself by relative paths, so it can move.
+# The headers have a folder of their own: in a standard one, GCC's own openacc.h would come first.
+TARGET := $(DESTDIR)$(PREFIX)
+DRIVERS := $(notdir $(filter $(BUILD)/bin/%,$(FRONTEND)))
+
+$(BUILD)/gen/packaging/%: packaging/%.in Makefile mk/runtime.mk
+	@mkdir -p $(@D)
+	@sed -e 's/@VERSION@/$(VERSION)/; s/@SONAME@/$(SONAME)/; s/@RUNTIME_LIBS@/$(RUNTIME_LIBS)/' $< >$@
+
+# Each word is FROM:TO, the second under the prefix.
+placed = $(foreach file,$(1),$(file):$(patsubst $(2)%,$(3)%,$(file)))
+GENERATED := $(BUILD)/gen/packaging
+INSTALLED = $(call placed,$(TOOLS) $(FRONTEND) $(BUILD)/lib/liboacc.a $(wildcard $(BUILD)/lib/liboacc*.so*),$(BUILD)/,) \
+  $(call placed,$(PUBLIC_HEADERS) $(FORTRAN_FILES),$(BUILD)/include/,include/liboacc/) \
+  $(GENERATED)/liboacc.pc:lib/pkgconfig/liboacc.pc \
+  $(call placed,$(addprefix $(GENERATED)/liboacc-config,.cmake -version.cmake),$(GENERATED)/,lib/cmake/liboacc/) \
+  $(GENERATED)/man/oacc-info.1:share/man/man1/oacc-info.1 \
+  $(DRIVERS:%=$(GENERATED)/man/oacc-gcc.1:share/man/man1/%.1) \
+  $(call placed,COPYING3 $(wildcard README.md $(addprefix docs/*.,md svg png) examples/*.*),,share/doc/liboacc/)
+PACKAGING := $(patsubst %.in,$(BUILD)/gen/%,$(wildcard packaging/*.in packaging/man/*.in))
+# Made with the rest, so that `sudo make install` writes nothing in the build folder.
+all: $(PACKAGING)
+
+.PHONY: install uninstall dist deb
+install: all
+	@set -e; umask 022; for pair in $(sort $(INSTALLED)); do \
+	  from=$${pair%:*}; to='$(TARGET)'/$${pair#*:}; mkdir -p "$${to%/*}"; \
+	  if [ -L $$from ]; then ln -sf "$$(readlink $$from)" "$$to"; \
+	  elif [ -x $$from ]; then install -m 755 $$from "$$to"; \
+	  else install -m 644 $$from "$$to"; fi; \
+	done
+	@[ -n '$(DESTDIR)' ] || [ "$$(id -u)" != 0 ] || ! grep -qsxF '$(PREFIX)/lib' /etc/ld.so.conf.d/* || ldconfig
+	@echo 'Installed in $(TARGET)'
+
+# By name and folder, so that it needs no build.
+uninstall:
+	@cd '$(TARGET)' && rm -f bin/oacc-info bin/oacc-gcc bin/oacc-g++ bin/oacc-gfortran \
+	  lib/liboacc.a lib/liboacc.so* lib/liboacc-nvector.so* lib/pkgconfig/liboacc.pc \
+	  $(addprefix share/man/man1/oacc-,info.1 gcc.1 g++.1 gfortran.1) $(FRONTEND:$(BUILD)/%=%) && \
+	  rm -rf include/liboacc lib/liboacc lib/cmake/liboacc share/doc/liboacc
+	@echo 'Removed from $(TARGET)'
+
+dist:
+	@mkdir -p $(BUILD)
+	git archive --prefix=liboacc-$(VERSION)/ -o $(BUILD)/liboacc-$(VERSION).tar.gz HEAD
+
+deb: all
+	@rm -rf $(BUILD)/deb
+	@$(MAKE) --no-print-directory install DESTDIR=$(BUILD)/deb PREFIX=/usr
+	@CC='$(CC)' packaging/make-deb $(BUILD)/deb $(VERSION) $(BUILD)
+
+# What liboacc.so exports must go on working, so each change to the list is made on purpose.
+$(BUILD)/gen/symbols.txt: $(BUILD)/lib/liboacc.so
+	@nm --dynamic --defined-only --with-symbol-versions $< | awk '$$2 != "A" { print $$3 }' | LC_ALL=C sort >$@
+
+.PHONY: symbols lint-symbols
+symbols: $(BUILD)/gen/symbols.txt
+	cp $< packaging/symbols.txt
+lint: $(if $(FILES),,$(if $(wildcard packaging/symbols.txt),lint-symbols))
+lint-symbols: $(BUILD)/gen/symbols.txt
+	@diff -u packaging/symbols.txt $< || { echo "the exports changed: if that is meant, run make symbols"; exit 1; }
