@@ -45,8 +45,10 @@ all: $(TOOLS) $(EXAMPLES) $(EXAMPLE_KERNELS)
 
 # For ./bootstrap demo, which runs these.  Each checks its own answer.
 DEMOS += heat
-.PHONY: print-build print-demos
+.PHONY: print-build print-demos print-directive-demos
 print-build:
 	@echo $(BUILD)
 print-demos:
 	@echo $(filter $(notdir $(EXAMPLES)),$(DEMOS))
+print-directive-demos:
+	@echo $(filter $(DEMOS:=.%),$(notdir $(DIRECTIVE_EXAMPLES)))
