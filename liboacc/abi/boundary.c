@@ -27,6 +27,7 @@ void boundary_fail(struct error *error) {
   static _Thread_local bool thread_is_exiting;
   enum { SECONDS_FOR_ANOTHER_THREADS_EXIT = 5 };
   struct activity_context context = activity_context;
+  error = queue_blame(error);
   void (*hook)(const struct error *) = error_hook;
   if (hook && !in_hook && !thread_is_exiting) {
     in_hook = true;
@@ -57,6 +58,7 @@ static struct error *latest_error(void) {
 
 oacc_status boundary_status(struct error *error) {
   if (!error) return OACC_SUCCESS;
+  error = queue_blame(error);
   oacc_status status = error->status;
   struct error *previous = latest_error();
   error_free(pthread_setspecific(latest_key, error) == 0 ? previous : error);

@@ -188,12 +188,23 @@ void ranges_remove(struct ranges *ranges, uintptr_t key) {
   }
 }
 
-static void free_tree(struct ranges_node *node, unsigned height) {
-  for (unsigned i = 0; height > 1 && i < node->count; i++) free_tree(node->items[i], height - 1);
+void ranges_replace(struct ranges *ranges, uintptr_t key, void *value) {
+  struct step leaf = descend(ranges, key, NULL);
+  leaf.node->items[leaf.position] = value;
+}
+
+/* Frees LEVELS levels from NODE down; the values are the level below the leaves. */
+static void free_tree(struct ranges_node *node, unsigned levels) {
+  for (unsigned i = 0; levels > 1 && i < node->count; i++) free_tree(node->items[i], levels - 1);
   free(node);
 }
 
 void ranges_clear(struct ranges *ranges) {
   if (ranges->root) free_tree(ranges->root, ranges->height);
+  *ranges = (struct ranges){0};
+}
+
+void ranges_free_values(struct ranges *ranges) {
+  if (ranges->root) free_tree(ranges->root, ranges->height + 1);
   *ranges = (struct ranges){0};
 }

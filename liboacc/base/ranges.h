@@ -17,10 +17,13 @@ struct ranges {
 MUST_USE struct error *ranges_insert(struct ranges *, uintptr_t key, void *value);
 /* KEY must be there. */
 void ranges_remove(struct ranges *, uintptr_t key);
+void ranges_replace(struct ranges *, uintptr_t key, void *value);
 /* The value at KEY, at the greatest key <= KEY, or at the least key >= KEY; else null. */
 void *ranges_find(const struct ranges *, uintptr_t key);
 void *ranges_floor(const struct ranges *, uintptr_t key);
 void *ranges_ceiling(const struct ranges *, uintptr_t key);
+/* Each empties the index; the second also passes the values to free. */
 void ranges_clear(struct ranges *);
+void ranges_free_values(struct ranges *);
 
 #endif

@@ -7,7 +7,7 @@
    the cgroup's quota and the other ranks on this node leave. */
 unsigned team_size(void);
 /* Calls TASK once for each index below COUNT and returns when all have.  Tasks may run one after
-   another on one thread, so none may wait for another. */
+   another on one thread, but start in order: one may wait for an earlier one, never a later. */
 void team_run(unsigned count, void (*task)(void *context, unsigned index), void *context);
 
 #endif

@@ -10,8 +10,9 @@
 struct delivery {
   char *host; /* the bytes that it may write; a size of 0 for none */
   size_t size;
-  /* Writes them and frees the record.  It must not wait for a queue. */
+  /* Writes them, unless `abandoned`, and frees the record.  It must not wait for a queue. */
   void (*deliver)(struct delivery *);
+  bool abandoned; /* delivery_add failed */
   struct device *device;
   queue_mark mark;
   struct delivery *next;
@@ -22,7 +23,8 @@ struct delivery {
 MUST_USE struct error *delivery_add(struct queue *, struct delivery *);
 /* Blocks until no delivery is pending for these host bytes.  Call it before reading them. */
 MUST_USE struct error *delivery_flush(const void *host, size_t size);
-/* Runs those of the device whose work is known to be complete. */
-void delivery_collect(struct device *);
+/* Runs those of the queue whose work is known to be complete, or blocks and runs them all. */
+void delivery_collect_queue(struct queue *);
+MUST_USE struct error *delivery_drain_queue(struct queue *);
 
 #endif

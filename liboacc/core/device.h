@@ -32,6 +32,8 @@ struct device {
 
 /* "nvidia", as ACC_DEVICE_TYPE spells it. */
 const char *device_type_name(enum device_type);
+/* Null if the build left it out. */
+const struct backend *device_type_backend(enum device_type);
 /* These two open nothing.  A type with no device is an error that says why. */
 MUST_USE struct error *device_count(enum device_type, int *count);
 MUST_USE struct error *device_describe(enum device_type, int number, struct device_properties *);
@@ -47,8 +49,10 @@ MUST_USE struct error *device_current(struct device **);
 /* The type that this thread would use, and the number that it would use of TYPE.  Opens nothing. */
 MUST_USE struct error *device_current_type(enum device_type *);
 int device_current_number(enum device_type);
+/* ACC_DEVICE_NUM, else the number for this rank of an MPI job, else 0. */
+int device_default_number(enum device_type);
 /* Makes a device this thread's, without opening it.  A negative NUMBER keeps the thread's number
-   for that type. */
+   for that type.  Threads that have yet to use a device start with the main thread's choice. */
 MUST_USE struct error *device_select(enum device_type, int number);
 /* The type for threads that select none: ACC_DEVICE_TYPE, else the best one, chosen once. */
 MUST_USE struct error *device_default_type(enum device_type *);
@@ -57,6 +61,9 @@ MUST_USE struct error *device_accelerator_type(enum device_type *);
 
 /* SURVEY tells which types, as 1 << type, the program has code for; the default is one of them. */
 void device_set_code_survey(unsigned (*survey)(void));
+
+/* HOOK runs once, before the first device is opened, and its error fails that opening. */
+void device_set_first_use_hook(struct error *(*hook)(void));
 
 /* Waits for the device, drops every mapping but the declared ones, and gives idle memory back.
    The device stays usable. */

@@ -28,6 +28,9 @@ struct memory_place {
 /* What an address points into, ours or another library's.  Initialises no driver. */
 struct memory_place memory_classify(const void *address);
 
+/* The bytes from ADDRESS to the end of its block from memory_allocate_for_user, or 0. */
+size_t memory_room_for_user(struct device *, const void *address);
+
 struct memory_usage {
   size_t in_use, peak; /* by blocks */
   size_t reserved;     /* from the driver */

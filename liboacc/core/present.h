@@ -15,7 +15,7 @@
 enum hold {
   HOLD_STRUCTURED, /* counted; also the way to keep a mapping alive for the length of a call */
   HOLD_DYNAMIC,    /* counted */
-  HOLD_ABI         /* the OACC_* calls' hold, on or off */
+  HOLD_ABI         /* the OACC_* calls' hold, on or off; taken only on data that they map */
 };
 
 enum mapping_flag {
@@ -24,7 +24,8 @@ enum mapping_flag {
   MAPPING_COPIED_OUT = 4,     /* last_use is an OACC_* copy of all of it to the host */
   MAPPING_SEVERAL_QUEUES = 8, /* work on other queues than last_use's may be pending */
   MAPPING_USER_MEMORY = 16,   /* from acc_map_data: stays until present_unmap */
-  MAPPING_DECLARED = 32       /* a global of a device image: also outlasts a shutdown */
+  MAPPING_DECLARED = 32,      /* a global of a device image: also outlasts a shutdown */
+  MAPPING_SHARES_BLOCK = 64   /* a struct member, with others beside it */
 };
 
 struct mapping {
@@ -48,6 +49,10 @@ struct present_request {
   enum if_absent if_absent;
   size_t alignment; /* a power of 2, or 0: the device address equals HOST modulo this */
   const char *name; /* lives as long as the process, or null */
+  /* Members of one struct keep their distances.  The first is made with ROOM for all, counted from
+     HOST; each further one is made BESIDE a member that the caller holds. */
+  size_t room;
+  struct mapping *beside;
 };
 
 /* Takes a hold, and makes QUEUE follow the mapping's first filling.  *MAPPING is null if the data
@@ -98,6 +103,13 @@ void present_visit(struct device *, void (*visit)(void *context, const struct ma
 MUST_USE struct error *present_map(struct device *, void *host, void *address, size_t size,
                                    enum mapping_flag flag, const char *name);
 MUST_USE struct error *present_unmap(struct device *, void *host, enum mapping_flag flag);
+
+/* Spare device bytes before and after each mapping that the pool serves: a multiple of
+   MEMORY_ALIGNMENT, changed only before the first device is opened. */
+extern size_t present_guard_bytes;
+
+/* Adds a line for each of the largest mappings. */
+void present_describe_largest(struct device *, struct text *);
 
 /* HOOK is called, without the lock, just before a mapping whose `handles` is not 0 is freed. */
 void present_set_handle_hook(void (*hook)(struct mapping *));

@@ -68,12 +68,26 @@ MUST_USE struct error *queue_follow(struct queue *, queue_mark);
 MUST_USE struct error *queue_follow_queue(struct queue *, struct queue *other);
 MUST_USE struct error *queue_follow_all(struct queue *);
 
+/* Likewise every queue, of any kind, with work not known to be complete. */
+MUST_USE struct error *queue_follow_unfinished(struct queue *);
+/* Whether later work on QUEUE already follows MARK. */
+bool queue_follows(struct queue *, queue_mark);
+/* One mark for the work issued so far to all of the device's queues. */
+MUST_USE struct error *queue_mark_all(struct device *, queue_mark *);
+
+/* Queues FUNCTION(ARGUMENT), where the device is the host's processor. */
+MUST_USE struct error *queue_call(struct queue *, void (*function)(void *), void *argument);
+
 /* The program's waits.  When one returns, or a test says done, downloads have arrived. */
 MUST_USE struct error *queue_wait(struct queue *);
 MUST_USE struct error *queue_test(struct queue *, bool *done);
 /* Every queue but those of ASYNC_SYNC. */
 MUST_USE struct error *queue_wait_all(struct device *);
 MUST_USE struct error *queue_test_all(struct device *, bool *done);
+/* As queue_wait, with the caller's own way to block until the work issued so far is complete. */
+MUST_USE struct error *queue_wait_by(struct queue *, struct error *(*wait)(void *), void *context);
+/* Adds to a device's fault the regions that were unfinished.  Other errors pass through. */
+MUST_USE struct error *queue_blame(struct error *);
 /* Ends an operation: waits if the queue is synchronous. */
 MUST_USE static inline struct error *queue_finish(struct queue *queue) {
   return queue->synchronous ? queue_wait(queue) : NULL;

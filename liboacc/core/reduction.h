@@ -2,7 +2,8 @@
 
    The last kernel stores the result, fences (system-wide on CUDA), and then stores `ticket` to
    *flag.  Where kernels reach pinned memory the host spins on that flag, which is quicker than
-   waiting for the stream; elsewhere the result is copied back.  Nothing is allocated when warm.
+   waiting for the stream; that holds when the kernel is the only work issued between begin and
+   finish.  Elsewhere the result is copied back.  Nothing is allocated when warm.
    A reduction belongs to one thread from begin to finish or abandon. */
 #ifndef LIBOACC_CORE_REDUCTION_H
 #define LIBOACC_CORE_REDUCTION_H

@@ -9,11 +9,15 @@
 
 MUST_USE struct error *transfer_to_device(struct queue *, void *device, const void *host, size_t);
 MUST_USE struct error *transfer_to_host(struct queue *, void *host, const void *device, size_t);
-/* A download that leaves read-only host memory alone when the bytes are already equal: for data
-   that the program may never have meant to write. */
+/* A download of data that the program may never have meant to write.  It leaves the host's bytes
+   alone, which may be read-only, where they are already equal.  Into this thread's stack it arrives
+   before the call returns, since the frame may be gone by the program's wait. */
 MUST_USE struct error *transfer_changes_to_host(struct queue *, void *host, const void *device,
                                                 size_t);
 MUST_USE struct error *transfer_on_device(struct queue *, void *to, const void *from, size_t);
+/* Whether reading the host bytes now, after delivery_flush, is as good as an upload on QUEUE.
+   Not so for pinned memory, which earlier work on the queue may have yet to write. */
+bool transfer_may_read_now(const struct queue *, const void *host);
 /* Any direction, with rows. */
 MUST_USE struct error *transfer_rows(struct queue *, const struct copy *);
 /* From the device of FROM_QUEUE to the device of TO_QUEUE, after the work of both.  May block. */

@@ -1,0 +1,108 @@
+#include "core/delivery.h"
+#include "core/queue_state.h"
+
+/* Pending deliveries never overlap: adding one first runs those in its way.  Each stays in the
+   index and in its queue's list until it has run, so that others can wait for it. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct ranges by_host;
+static atomic_size_t indexed_count;
+/* Stands in the index and the list for a delivery that is running, and so freeing its record. */
+static _Thread_local struct delivery stand_in;
+
+/* Called with the lock, which it drops meanwhile. */
+static void deliver_first(struct queue_state *state) {
+  struct delivery *delivery = state->first_delivery;
+  stand_in = *delivery;
+  state->first_delivery = &stand_in;
+  if (state->last_delivery == delivery) state->last_delivery = &stand_in;
+  if (stand_in.size) ranges_replace(&by_host, (uintptr_t)stand_in.host, &stand_in);
+  state->delivering = true;
+  pthread_mutex_unlock(&lock);
+  delivery->deliver(delivery);
+  pthread_mutex_lock(&lock);
+  state->delivering = false;
+  state->first_delivery = stand_in.next;
+  if (!stand_in.size) return;
+  ranges_remove(&by_host, (uintptr_t)stand_in.host);
+  indexed_count--;
+}
+
+void delivery_collect_queue(struct queue *queue) {
+  struct queue_state *state = queue_state(queue);
+  pthread_mutex_lock(&lock);
+  for (unsigned rounds = 0;
+       state->first_delivery && queue_mark_reached(queue->device, state->first_delivery->mark);) {
+    if (!state->delivering) {
+      deliver_first(state);
+      continue;
+    }
+    pthread_mutex_unlock(&lock);
+    back_off(&rounds);
+    pthread_mutex_lock(&lock);
+  }
+  pthread_mutex_unlock(&lock);
+}
+
+struct error *delivery_drain_queue(struct queue *queue) {
+  if (!queue_state(queue)->first_delivery) return NULL;
+  TRY(queue_mark_block(queue->device, queue_mark_now(queue)));
+  delivery_collect_queue(queue);
+  return NULL;
+}
+
+/* Needs the lock. */
+static struct queue *queue_writing_to(const char *host, size_t size) {
+  const struct delivery *last = size ? ranges_floor(&by_host, (uintptr_t)host + size - 1) : NULL;
+  if (!last || (uintptr_t)last->host + last->size <= (uintptr_t)host) return NULL;
+  return queue_of_mark(last->device, last->mark);
+}
+
+/* Takes the lock at a moment when no delivery is pending for the bytes. */
+static struct error *lock_when_clear(const void *host, size_t size) {
+  for (;;) {
+    pthread_mutex_lock(&lock);
+    struct queue *queue = queue_writing_to(host, size);
+    if (!queue) return NULL;
+    pthread_mutex_unlock(&lock);
+    TRY(delivery_drain_queue(queue));
+  }
+}
+
+struct error *delivery_flush(const void *host, size_t size) {
+  if (!indexed_count) return NULL;
+  TRY(lock_when_clear(host, size));
+  pthread_mutex_unlock(&lock);
+  return NULL;
+}
+
+static struct error *enlist(struct queue *queue, struct delivery *delivery) {
+  struct queue_state *state = queue_state(queue);
+  TRY(lock_when_clear(delivery->host, delivery->size));
+  /* A count of its own, so that no wait that began earlier can pass for a wait for it. */
+  queue_note_work(queue);
+  delivery->mark = queue_mark_now(queue);
+  struct error *error =
+      delivery->size ? ranges_insert(&by_host, (uintptr_t)delivery->host, delivery) : NULL;
+  if (!error) {
+    indexed_count += delivery->size != 0;
+    if (state->first_delivery)
+      state->last_delivery->next = delivery;
+    else
+      state->first_delivery = delivery;
+    state->last_delivery = delivery;
+  }
+  pthread_mutex_unlock(&lock);
+  return error;
+}
+
+struct error *delivery_add(struct queue *queue, struct delivery *delivery) {
+  delivery->device = queue->device;
+  delivery->next = NULL;
+  delivery->abandoned = false;
+  struct error *error = enlist(queue, delivery);
+  if (!error) return queue->exposed ? delivery_drain_queue(queue) : NULL;
+  error = error_first(error, queue_mark_block(queue->device, queue_mark_now(queue)));
+  delivery->abandoned = true;
+  delivery->deliver(delivery);
+  return error;
+}
