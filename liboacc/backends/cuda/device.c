@@ -1,0 +1,72 @@
+#include "backends/cuda/internal.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+struct error *cuda_count(int *count) {
+  TRY(cuda_start());
+  TRY(CUDA(cuDeviceGetCount, count));
+  return *count ? NULL : error_new(OACC_ERROR_NO_DEVICE, "the NVIDIA driver sees no GPU");
+}
+
+/* 0 for one that the driver does not know. */
+static unsigned attribute(CUdevice device, CUdevice_attribute which) {
+  int value = 0;
+  cuda.cuDeviceGetAttribute(&value, which, device);
+  return (unsigned)value;
+}
+
+struct error *cuda_describe(int number, struct device_properties *properties) {
+  CUdevice device = 0;
+  int version = 0;
+  TRY(cuda_start());
+  TRY(CUDA(cuDeviceGet, &device, number));
+  TRY(CUDA(cuDriverGetVersion, &version));
+  *properties = (struct device_properties){
+      .vendor = "NVIDIA",
+      .local_memory = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
+      .max_group_size = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
+      .max_group_shape = {attribute(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
+                          attribute(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y),
+                          attribute(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z)},
+      .compute_units = attribute(device, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT),
+      .threads_per_unit = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR),
+      .groups_per_unit = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCKS_PER_MULTIPROCESSOR),
+      .architecture = 10 * attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR) +
+                      attribute(device, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR),
+      .is_gpu = true,
+      .kernels_reach_pinned = attribute(device, CU_DEVICE_ATTRIBUTE_CAN_MAP_HOST_MEMORY),
+      .has_managed_memory = attribute(device, CU_DEVICE_ATTRIBUTE_MANAGED_MEMORY),
+      .has_fp64 = true};
+  if (!properties->local_memory)
+    properties->local_memory = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);
+  (void)snprintf(properties->driver, sizeof properties->driver, "CUDA Driver %d.%d", version / 1000,
+                 version % 1000 / 10);
+  TRY(CUDA(cuDeviceTotalMem, &properties->memory, device));
+  return CUDA(cuDeviceGetName, properties->name, sizeof properties->name, device);
+}
+
+static struct error *attach(struct cuda_device *device, int number) {
+  TRY(cuda_describe(number, &device->properties));
+  TRY(CUDA(cuDeviceGet, &device->device, number));
+  TRY(CUDA(cuDevicePrimaryCtxRetain, &device->context, device->device));
+  device->max_pitch = attribute(device->device, CU_DEVICE_ATTRIBUTE_MAX_PITCH);
+  pthread_mutex_init(&device->fill_lock, NULL);
+  return cuda_enter(device);
+}
+
+struct error *cuda_open(int number, struct backend_device **handle) {
+  struct cuda_device *device = calloc(1, sizeof *device);
+  if (!device) return error_no_host_memory();
+  struct error *error = attach(device, number);
+  if (error)
+    free(device);
+  else
+    *handle = (struct backend_device *)device;
+  return error;
+}
+
+struct error *cuda_native_device(struct backend_device *handle, struct native_device *native) {
+  struct cuda_device *device = (struct cuda_device *)handle;
+  *native = (struct native_device){(void *)(intptr_t)device->device, device->context};
+  return cuda_enter(device);
+}

@@ -1,0 +1,107 @@
+/* What the CUDA backend's files share.  The operations are those of backend.h. */
+#ifndef LIBOACC_BACKENDS_CUDA_INTERNAL_H
+#define LIBOACC_BACKENDS_CUDA_INTERNAL_H
+#include "backends/backend.h"
+#include "backends/cuda/api.h"
+#include "language/translate.h"
+#include <pthread.h>
+#include <stdatomic.h>
+
+struct cuda_device {
+  CUdevice device;
+  CUcontext context; /* the primary one, which the CUDA runtime and its libraries share */
+  struct device_properties properties;
+  size_t max_pitch;
+  pthread_mutex_t fill_lock;
+  _Atomic(CUfunction) fill_kernel;
+};
+
+struct cuda_stream {
+  struct cuda_device *device;
+  CUstream stream;
+  bool is_the_users;
+};
+
+struct cuda_kernel {
+  struct kernel_info info;
+  struct cuda_module *module;
+  const char *entry;
+  _Atomic(CUfunction) function;               /* looked up at first use, which loads its code */
+  const struct translated_kernel *translated; /* null unless it was OpenCL C */
+  atomic_size_t dynamic_memory_allowed;
+};
+
+struct cuda_module {
+  struct cuda_device *device;
+  CUmodule module;
+  pthread_mutex_t lock; /* for looking kernels up */
+  struct cuda_kernel *kernels;
+  size_t kernel_count;
+  char *entries; /* as ptx_add_entries wrote them */
+  struct parameter *parameters;
+  struct translated_kernel *translated;
+  size_t translated_count;
+};
+
+/* Makes the device's context this thread's.  It stays so, as with cudaSetDevice. */
+MUST_USE static inline struct error *cuda_enter(const struct cuda_device *device) {
+  CUcontext current = NULL;
+  cuda.cuCtxGetCurrent(&current);
+  return current == device->context ? NULL : CUDA(cuCtxSetCurrent, device->context);
+}
+
+/* device.c */
+struct error *cuda_count(int *count);
+struct error *cuda_describe(int number, struct device_properties *);
+struct error *cuda_open(int number, struct backend_device **);
+struct error *cuda_native_device(struct backend_device *, struct native_device *);
+
+/* memory.c */
+struct error *cuda_allocate(struct backend_device *, enum memory_kind, size_t size, void **);
+void cuda_release(struct backend_device *, enum memory_kind, void *, size_t size);
+struct error *cuda_free_memory(struct backend_device *, size_t *bytes);
+enum memory_kind cuda_classify(const void *, int *number);
+struct error *cuda_copy(struct backend_stream *, const struct copy *);
+struct error *cuda_fill(struct backend_stream *, void *address, size_t size, const void *pattern,
+                        size_t pattern_size);
+
+/* stream.c */
+struct error *cuda_stream_create(struct backend_device *, bool for_synchronous_work,
+                                 struct backend_stream **);
+void cuda_stream_destroy(struct backend_stream *);
+struct error *cuda_stream_wait(struct backend_stream *);
+struct error *cuda_stream_test(struct backend_stream *, bool *idle);
+struct error *cuda_stream_follow(struct backend_stream *, struct backend_event *);
+void *cuda_stream_native(struct backend_stream *);
+struct error *cuda_stream_adopt(struct backend_device *, void *native, struct backend_stream **);
+struct error *cuda_event_create(struct backend_device *, bool timed, struct backend_event **);
+void cuda_event_destroy(struct backend_event *);
+struct error *cuda_event_record(struct backend_event *, struct backend_stream *);
+struct error *cuda_event_wait(struct backend_event *);
+struct error *cuda_event_test(struct backend_event *, bool *done);
+struct error *cuda_event_seconds(struct backend_event *from, struct backend_event *to, double *);
+
+/* compile.c.  A binary is kernels_write's descriptions, the entries and a NUL, then the cubin. */
+struct error *cuda_identify_compiler(struct backend_device *, enum source_language, struct text *);
+struct error *cuda_compile(struct backend_device *, const struct source *, struct text *binary);
+/* SOURCE, OpenCL C or CUDA C++, through NVRTC, which needs no GPU.  CUBIN stays empty if NVRTC is
+   older than the architecture.  KERNELS gets the descriptions of OpenCL C kernels. */
+MUST_USE struct error *cuda_run_nvrtc(const struct source *, unsigned architecture,
+                                      struct text *kernels, struct text *ptx, struct text *cubin);
+
+/* entries.c.  Adds a line for each kernel that PTX defines: its name and its parameters' sizes. */
+void ptx_add_entries(const char *ptx, struct text *entries);
+
+/* module.c */
+struct error *cuda_load(struct backend_device *, const void *binary, size_t size,
+                        struct backend_module **);
+void cuda_unload(struct backend_module *);
+struct error *cuda_find_kernel(struct backend_module *, const char *name,
+                               const struct kernel_info **);
+void cuda_list_kernels(struct backend_module *, struct text *);
+struct error *cuda_find_variable(struct backend_module *, const char *name, void **, size_t *size);
+
+/* launch.c */
+struct error *cuda_launch(struct backend_stream *, struct backend_kernel *, const struct launch *);
+
+#endif
