@@ -20,7 +20,6 @@ prepare_environment() {
   export LSAN_OPTIONS="suppressions='$lib/leaks.supp':print_suppressions=0"
   export UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
   export TSAN_OPTIONS=exitcode=99:allocator_may_return_null=1:die_after_fork=0
-  if [[ -z ${DEVICES:-} && ! -x $BUILD/bin/oacc-info ]]; then DEVICES="opencl multicore emulator host"; fi
   DEVICES=${DEVICES:-$("$BUILD/bin/oacc-info" --types | xargs)}
   export DEVICES=${DEVICES//,/ }
   for name in ${DEVICES:?no device was found}; do
