@@ -1,0 +1,11 @@
+# The example and the benchmark of the OpenACC routines.
+ifneq ($(wildcard $(CUDA_HOME)/include/cublas_v2.h),)
+$(BUILD)/examples/cublas: EXAMPLE_FLAGS += $(CUDA_CPPFLAGS) -L$(CUDA_HOME)/lib64 \
+  -Wl,-rpath,$(CUDA_HOME)/lib64 -lcublas
+else
+EXAMPLES_LEFT_OUT += cublas
+endif
+
+BENCH_FILES += $(BUILD)/bench/openacc/threads $(BUILD)/bench/openacc/threads.stock
+$(BUILD)/bench/openacc/threads.stock: BENCH_FLAGS += -I$(BUILD)/include
+$(BUILD)/bench/openacc/threads.stock: | $(PUBLIC_HEADERS)
