@@ -20,6 +20,18 @@ static pthread_once_t nvrtc_once = PTHREAD_ONCE_INIT;
 static atomic_bool is_loaded;
 static atomic_int driver_major;
 
+static const char *likely_cause(CUresult result) {
+  switch (result) {
+  case CUDA_ERROR_ILLEGAL_ADDRESS:
+    return "\n  device code used a pointer to data that is not present, or ran past an array";
+  case CUDA_ERROR_LAUNCH_FAILED:
+  case CUDA_ERROR_ILLEGAL_INSTRUCTION:
+    return "\n  perhaps device code called abort or stop, or an assertion failed";
+  default:
+    return "";
+  }
+}
+
 struct error *cuda_error(const char *call, CUresult result) {
   const char *name = NULL;
   const char *meaning = NULL;
@@ -27,7 +39,7 @@ struct error *cuda_error(const char *call, CUresult result) {
   cuda.cuGetErrorString(result, &meaning);
   return error_new(
       result == CUDA_ERROR_OUT_OF_MEMORY ? OACC_ERROR_OUT_OF_MEMORY : OACC_ERROR_DEVICE,
-      "%s failed: %s (%s)", call, meaning ? meaning : "unknown error", name ? name : "no name");
+      "%s failed: %s (%s)%s", call, meaning ? meaning : "unknown error", name ? name : "no name", likely_cause(result));
 }
 
 static void load_driver(void) {
