@@ -227,8 +227,9 @@ struct error *queue_test(struct queue *queue, bool *done) {
 }
 
 static bool needs_wait(struct queue *queue) {
-  return queue_is_asynchronous(queue_state(queue)) &&
-         (queue->waited < queue->issued || queue->exposed);
+  return (queue->waited < queue->issued || queue->exposed) &&
+         (queue_is_asynchronous(queue_state(queue)) ||
+          queue == queue_find(queue->device, ASYNC_SYNC));
 }
 
 struct error *queue_wait_all(struct device *device) {

@@ -81,7 +81,7 @@ MUST_USE struct error *queue_call(struct queue *, void (*function)(void *), void
 /* The program's waits.  When one returns, or a test says done, downloads have arrived. */
 MUST_USE struct error *queue_wait(struct queue *);
 MUST_USE struct error *queue_test(struct queue *, bool *done);
-/* Every queue but those of ASYNC_SYNC. */
+/* Every queue but other threads' own and the nameless ones on the user's streams. */
 MUST_USE struct error *queue_wait_all(struct device *);
 MUST_USE struct error *queue_test_all(struct device *, bool *done);
 /* As queue_wait, with the caller's own way to block until the work issued so far is complete. */

@@ -142,16 +142,22 @@ static struct error *add_name(struct device *device, int async, struct queue **q
   return error;
 }
 
+/* A library may leave work on the thread's own queue without waiting; it still comes first. */
+static struct error *follow_own_queue(struct queue *queue) {
+  struct queue *own = queue_find(queue->device, ASYNC_SYNC);
+  return own && own->completed < own->issued ? queue_follow(queue, queue_mark_now(own)) : NULL;
+}
+
 struct error *queue_get(struct device *device, int async, struct queue **queue) {
   if (async == ASYNC_NOVAL) async = thread.default_async;
   if (async == ASYNC_SYNC) return own_queue(device, queue);
   *queue = find_name(device, async);
-  if (*queue) return NULL;
+  if (*queue) return follow_own_queue(*queue);
   if (setting_number(SETTING_SYNCHRONOUS)) return own_queue(device, queue);
   pthread_mutex_lock(&device->queues->growth_lock);
   struct error *error = add_name(device, async, queue);
   pthread_mutex_unlock(&device->queues->growth_lock);
-  return error;
+  return error ? error : follow_own_queue(*queue);
 }
 
 struct error *queue_current(int async, struct queue **queue) {
@@ -190,7 +196,9 @@ struct error *queue_borrow(struct device *device, struct queue **queue) {
     *queue = &state->queue;
   }
   thread.next_spare = (*queue)->index;
-  return NULL;
+  struct error *error = follow_own_queue(*queue);
+  if (error) queue_give_back(*queue);
+  return error;
 }
 
 void queue_give_back(struct queue *queue) {

@@ -1,6 +1,5 @@
 #include "abi/gcc/image.h"
 #include "abi/boundary.h"
-#include "abi/gcc/link.h"
 #include "abi/gcc/ptx_rewrite.h"
 #include <dlfcn.h>
 #include <stdlib.h>
@@ -75,9 +74,9 @@ static struct error *map_variable(struct device *device, struct program *program
                                   struct host_variable host) {
   void *address = NULL;
   size_t size = 0;
+  /* A linked variable reaches its regions through a slot, like any other data. */
+  if (host.size & link_bit) return NULL;
   TRY(program_variable(program, name, &address, &size));
-  if (host.size & link_bit)
-    return region_link_add(device, host.address, host.size & ~link_bit, address);
   if (size < host.size)
     return error_new(OACC_ERROR_BUILD, "'%s' has %zu bytes on the host but %zu on the device", name,
                      host.size, size);
@@ -102,9 +101,7 @@ static void unmap_variable(struct device *device, struct program *program, const
   void *address = NULL;
   size_t size = 0;
   error_free(program_variable(program, name, &address, &size));
-  if (host.size & link_bit)
-    region_link_remove(device, host.address);
-  else if (address && present_device_address(device, host.address, 1) == address)
+  if (address && present_device_address(device, host.address, 1) == address)
     error_free(present_unmap(device, host.address, MAPPING_DECLARED));
 }
 
@@ -121,13 +118,14 @@ static struct error *register_regions(struct image *image) {
     const struct ptx_function *function = &image->ptx->functions[i];
     const unsigned short *dimensions = function->dimensions;
     if (!function->name || !(dimensions[0] | dimensions[1] | dimensions[2])) continue;
-    image->regions[i] = (struct ptx_region){.code = {.device_types = 1U << DEVICE_NVIDIA,
-                                                     .takes_parcel = true,
-                                                     .construct = CONSTRUCT_PARALLEL,
-                                                     .site = site_of(function, image->host->functions[i]),
-                                                     .launch = ptx_launch},
-                                            .image = image,
-                                            .function = function};
+    image->regions[i] =
+        (struct ptx_region){.code = {.device_types = 1U << DEVICE_NVIDIA,
+                                     .takes_parcel = true,
+                                     .construct = CONSTRUCT_PARALLEL,
+                                     .site = site_of(function, image->host->functions[i]),
+                                     .launch = ptx_launch},
+                            .image = image,
+                            .function = function};
     TRY(region_register(image->host->functions[i], &image->regions[i].code));
   }
   return NULL;

@@ -28,7 +28,7 @@ struct host_table {
   const struct host_variable {
     void *address;
     size_t size; /* its top bit marks `declare link` */
-  } *variables, *variables_end;
+  } * variables, *variables_end;
 };
 
 struct ptx_region {

@@ -44,7 +44,8 @@ static void learn(struct gang_history *history, double seconds, unsigned full) {
     return;
   }
   if (!history->samples || seconds < history->trial_seconds) history->trial_seconds = seconds;
-  bool has_lost = history->best_seconds && seconds > changed_ratio * history->best_seconds + timing_noise;
+  bool has_lost =
+      history->best_seconds && seconds > changed_ratio * history->best_seconds + timing_noise;
   if (++history->samples < SAMPLES && !has_lost) return;
   bool has_won =
       !history->best_seconds || history->trial_seconds < worthwhile_ratio * history->best_seconds;
@@ -76,7 +77,8 @@ static struct error *record(struct queue *queue, struct backend_event **event) {
   return backend->event_record(*event, queue->stream);
 }
 
-static struct gang_history *history_of(struct gang_tuner *tuner, uint64_t signature, unsigned full) {
+static struct gang_history *history_of(struct gang_tuner *tuner, uint64_t signature,
+                                       unsigned full) {
   for (int i = 0; i < GANG_HISTORIES; i++)
     if (tuner->histories[i].signature == signature) return &tuner->histories[i];
   struct gang_history *history = &tuner->histories[(signature >> 32) % GANG_HISTORIES];

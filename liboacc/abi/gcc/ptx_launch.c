@@ -12,8 +12,8 @@
 enum { GANGS, WORKERS, VECTOR };
 enum {
   WARP = 32,
-  MOST_WIDE_WORKERS = 15, /* a worker of several warps has one of the block's 16 barriers */
-  WAVES = 2,              /* of resident blocks, to even out the last ones' finish */
+  MOST_WIDE_WORKERS = 15,         /* a worker of several warps has one of the block's 16 barriers */
+  WAVES = 2,                      /* of resident blocks, to even out the last ones' finish */
   MOST_GANGS_FOR_INLINE = 1 << 15 /* each pays for the prologue; past this an upload is cheaper */
 };
 
@@ -34,9 +34,9 @@ static struct error *read_defaults(unsigned defaults[3]) {
     if (*at) at++;
   }
   if (!*at) return NULL;
-  return error_new(OACC_ERROR_SETTING,
-                   "GOMP_OPENACC_DIM=%s is not valid: it takes gangs:workers:vector, as in 1024:4: ",
-                   value);
+  return error_new(
+      OACC_ERROR_SETTING,
+      "GOMP_OPENACC_DIM=%s is not valid: it takes gangs:workers:vector, as in 1024:4: ", value);
 }
 
 /* Two threads may both add one; either serves. */
@@ -105,8 +105,8 @@ static struct error *issue(struct kernel *kernel, const struct region_call *call
                            const size_t dimensions[3]) {
   const struct parcel *parcel = &call->parcel;
   bool is_rewritten = kernel->info->parameter_count == PTX_REWRITTEN_PARAMETERS;
-  bool fits = is_rewritten && parcel->size <= PTX_PARCEL_SIZE &&
-              dimensions[GANGS] <= MOST_GANGS_FOR_INLINE;
+  bool fits =
+      is_rewritten && parcel->size <= PTX_PARCEL_SIZE && dimensions[GANGS] <= MOST_GANGS_FOR_INLINE;
   uint64_t ticket = next_ticket();
   uint64_t size = fits ? parcel->size : 0;
   char bytes[PTX_PARCEL_SIZE] = {0};
@@ -133,9 +133,9 @@ struct error *ptx_launch(struct region_code *code, const struct region_call *cal
   TRY(kernel_on(region, device, &kernel));
   TRY(choose_dimensions(region, kernel, call, dimensions));
   if (dimensions[GANGS]) return issue(kernel->kernel, call, dimensions);
-  struct gang_choice choice = gangs_choose(
-      &kernel->tuner, call,
-      gangs_to_fill(&device->properties, dimensions[WORKERS] * dimensions[VECTOR]));
+  struct gang_choice choice =
+      gangs_choose(&kernel->tuner, call,
+                   gangs_to_fill(&device->properties, dimensions[WORKERS] * dimensions[VECTOR]));
   dimensions[GANGS] = choice.gangs;
   struct error *error = issue(kernel->kernel, call, dimensions);
   gangs_launched(&kernel->tuner, call->queue, choice);

@@ -37,9 +37,10 @@ struct error *cuda_error(const char *call, CUresult result) {
   const char *meaning = NULL;
   cuda.cuGetErrorName(result, &name);
   cuda.cuGetErrorString(result, &meaning);
-  return error_new(
-      result == CUDA_ERROR_OUT_OF_MEMORY ? OACC_ERROR_OUT_OF_MEMORY : OACC_ERROR_DEVICE,
-      "%s failed: %s (%s)%s", call, meaning ? meaning : "unknown error", name ? name : "no name", likely_cause(result));
+  return error_new(result == CUDA_ERROR_OUT_OF_MEMORY ? OACC_ERROR_OUT_OF_MEMORY
+                                                      : OACC_ERROR_DEVICE,
+                   "%s failed: %s (%s)%s", call, meaning ? meaning : "unknown error",
+                   name ? name : "no name", likely_cause(result));
 }
 
 static void load_driver(void) {
