@@ -1,6 +1,7 @@
 #include "abi/gcc/image.h"
 #include "abi/boundary.h"
 #include "abi/gcc/ptx_rewrite.h"
+#include "core/present.h"
 #include <dlfcn.h>
 #include <stdlib.h>
 #include <string.h>
