@@ -10,10 +10,11 @@ GCC_SUITE ?= $(if $(GCC_ON_GPU),nvptx,stock)
 GCC_FLAGS ?= $(if $(GCC_ON_GPU),$(NVPTX_FLAGS),-foffload=disable)
 GCC_REBUILD_ON ?=
 GCC_FILTER ?= $(if $(HAVE_FORTRAN),.,^c)
-GCC_EXCEPTIONS ?= testsuite/gcc/exceptions
+GCC_EXCEPTIONS ?= testsuite/gcc/exceptions-runtime testsuite/gcc/exceptions-stock
 GCC_LIBGOMP ?= all
 
-GCC_TESTS := $(BUILD)/gcc-tests/sources
+GCC_TREE := $(BUILD)/gcc-tests/tree
+GCC_TESTS := $(GCC_TREE)/libgomp/testsuite
 GCC_FOLDER := $(BUILD)/gcc-tests/$(GCC_SUITE)
 gcc_flavour = $(or $(word 2,$(subst :, ,$(1))),$(if $(filter host multicore,$(1)),shared,\
   $(if $(filter nvidia,$(1)),nvidia,separate)))
@@ -21,24 +22,25 @@ GCC_FLAVOURS := $(sort $(foreach device,$(GCC_DEVICES),$(call gcc_flavour,$(devi
 GCC_CUDA_FLAGS := $(if $(filter nvidia,$(GCC_FLAVOURS)),\
   -I$(CUDA_HOME)/include -L$(CUDA_HOME)/lib64 -L$(CUDA_HOME)/lib64/stubs)
 
-$(GCC_TESTS)/unpacked:
+$(GCC_TREE)/unpacked:
 	@test -f '$(GCC_SOURCE)' || { echo "No GCC source: install gcc-12-source, or set GCC_SOURCE."; exit 1; }
 	@mkdir -p $(@D)
-	tar -xf $(GCC_SOURCE) -C $(@D) --transform='s,.*/\(testsuite\|include\)/,,' --wildcards \
-	  '*/libgomp/testsuite/libgomp.oacc-*' '*/include/gomp-constants.h'
+	tar -xf $(GCC_SOURCE) -C $(@D) --strip-components=1 --wildcards '*/libgomp/testsuite/libgomp.oacc-*' \
+	  '*/include/gomp-constants.h' '*/goacc/cache-1.*' '*/goacc/firstprivate-mappings-1.*'
 	@touch $@
 
 .PHONY: check-gcc check-gcc-programs check-gcc-sample check-gcc-bundle
-check-gcc-programs: $(GCC_TESTS)/unpacked $(GCC_REBUILD_ON)
+check-gcc-programs: $(GCC_TREE)/unpacked $(GCC_REBUILD_ON)
 	@testsuite/gcc/plan $(abspath $(GCC_TESTS)) $(GCC_FOLDER) '$(GCC_FILTER)' $(GCC_FLAVOURS)
+	@cat $(GCC_EXCEPTIONS) >$(GCC_FOLDER)/exceptions
 	@$(MAKE) -s -r -C $(GCC_FOLDER) -f plan.mk $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS)) \
 	  CC='$(GCC_CC)' CXX='$(GCC_CXX)' FC='$(GCC_FC)' REBUILD_ON='$(abspath $(GCC_REBUILD_ON))' \
 	  FORTRAN_FLAGS='$(if $(findstring nvptx,$(GCC_FLAGS)),-foffload-options=-lgfortran)' \
-	  FLAGS="$(GCC_FLAGS) $(GCC_CUDA_FLAGS) -I$(abspath $(GCC_TESTS)) \
+	  FLAGS="$(GCC_FLAGS) $(GCC_CUDA_FLAGS) -I$(abspath $(GCC_TREE))/include \
 	  -I$(abspath $(GCC_TESTS))/libgomp.oacc-c-c++-common"
 
 check-gcc: check-gcc-programs $(BUILD)/lib/liboacc.so
-	@cd $(GCC_FOLDER) && JOBS=$(JOBS) LIBGOMP=$(GCC_LIBGOMP) EXCEPTIONS='$(abspath $(GCC_EXCEPTIONS))' \
+	@cd $(GCC_FOLDER) && JOBS=$(JOBS) LIBGOMP=$(GCC_LIBGOMP) \
 	  LIBOACC='$(if $(SANITIZE),$(shell $(CC) -print-file-name=lib$(if $(filter thread,$(SANITIZE)),t,a)san.so) )$(abspath $(BUILD)/lib/$(SONAME))' \
 	  ASAN_OPTIONS=detect_leaks=0 $(abspath testsuite/gcc/run) $(GCC_DEVICES)
 
@@ -54,7 +56,7 @@ check-gcc-bundle: check-gcc-programs $(BUILD)/lib/liboacc.so
 	@cd $(GCC_FOLDER) && { find cases subr.ptx -type f; cat cases/*/*/* | sed -n 's/^program=//p' | sort -u | \
 	  while read -r program; do ls "$$program" "$$program.log" 2>/dev/null; done; } | \
 	  xargs cp --parents -t $(abspath $(GCC_BUNDLE))
-	@cp testsuite/gcc/run $(GCC_BUNDLE) && cp $(GCC_EXCEPTIONS) $(GCC_BUNDLE)/exceptions
+	@cp testsuite/gcc/run $(GCC_BUNDLE) && cp $(GCC_FOLDER)/exceptions $(GCC_BUNDLE)
 	@strip -o $(GCC_BUNDLE)/lib/$(SONAME) $(BUILD)/lib/$(SONAME)
 	@$(if $(HAVE_FORTRAN),cp -L $$($(GCC_FC) -print-file-name=libgfortran.so.5) \
 	  $$($(GCC_FC) -print-file-name=libquadmath.so.0) $(GCC_BUNDLE)/lib)

@@ -79,7 +79,7 @@ static struct error *record_add(struct mapping *mapping, const struct attach_req
                                 .host_value = load_pointer(request->pointer),
                                 .size = request->size};
   memcpy(record->image, request->pointer, request->size);
-  memcpy(record->image, &request->value, sizeof(void *));
+  if (request->value) memcpy(record->image, &request->value, sizeof(void *));
   *added = record;
   return NULL;
 }
@@ -93,9 +93,14 @@ static bool bounds_are_current(const struct attachment *record, size_t size) {
 static struct error *attach_locked(struct queue *queue, struct mapping *mapping,
                                    const struct attach_request *request) {
   struct attachment *record = record_of(mapping, request->pointer);
-  bool same_target = record && load_pointer(record->image) == request->value;
+  void *host_value = load_pointer(request->pointer);
+  /* The program may have set the device's copy itself.  A descriptor is still needed for its
+   * bounds. */
+  if (!record && !request->value && host_value && request->size == sizeof(void *)) return NULL;
+  bool same_target = record && (request->value ? load_pointer(record->image) == request->value
+                                               : record->host_value == host_value);
   if (same_target && bounds_are_current(record, request->size)) {
-    record->count += request->counted;
+    record->count += request->counted && (request->value || record->count);
     return queue_follow(queue, record->written);
   }
   /* A pointer that moved keeps its count, so that the end of a construct does not undo the
@@ -103,7 +108,7 @@ static struct error *attach_locked(struct queue *queue, struct mapping *mapping,
   size_t count = record ? record->count : 0;
   if (record) record_remove(mapping, record);
   TRY(record_add(mapping, request, &record));
-  record->count = count + request->counted;
+  record->count = request->value ? count + request->counted : 0;
   void *address = mapping_device_address(mapping, record->pointer);
   TRY(transfer_to_device(queue, address, record->image, record->size));
   record->written = queue_mark_now(queue);
@@ -228,7 +233,9 @@ struct error *mapping_download(struct queue *queue, struct mapping *mapping, voi
                                size_t size, bool only_changes) {
   if (mapping->device == mapping->host || size == 0) return NULL;
   void *address = mapping_device_address(mapping, host);
-  if (!has_attachments(mapping)) return download(queue, host, address, size, only_changes);
+  /* Whoever asks for one pointer alone wants to see the device's value. */
+  if (!has_attachments(mapping) || (size == sizeof(void *) && !only_changes))
+    return download(queue, host, address, size, only_changes);
   TRY(delivery_flush(host, size));
   pthread_mutex_lock(stripe_of(mapping));
   struct restoration *restoration = save_pointers(mapping, host, size);

@@ -9,12 +9,12 @@
 struct attach_request {
   void *pointer; /* its host address */
   size_t size;   /* of the pointer, or of the Fortran descriptor that starts with it */
-  void *value;   /* what it must be on the device */
+  void *value;   /* what it must be on the device; null if it is null or its target is absent */
   bool counted;  /* until a matching attach_release; else for as long as it is present */
 };
 
 /* Uploads the pointer and its descriptor, unless the device has them already.  Does nothing if the
-   pointer is absent. */
+ pointer is absent.  Without a value it stays attached to what it was, or else equals the host's. */
 MUST_USE struct error *attach_pointer(struct queue *, const struct attach_request *);
 /* Lowers the attachment counter, or with FINALIZE zeroes it; at zero the device gets the host's
    value back.  Does nothing if the pointer is absent or not attached. */

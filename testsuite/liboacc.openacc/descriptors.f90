@@ -1,5 +1,6 @@
 ! Descriptors and pointers on the device follow the host's, and leave nothing behind.
 ! { dg-devices nvidia emulator }
+! { dg-options "-O2 -fno-inline" }
 module work
   use openacc
   implicit none
@@ -33,6 +34,21 @@ contains
     call add(b)
     !$acc exit data copyout(a, b)
     if (any(a /= 12) .or. any(b /= 11) .or. acc_is_present(a)) stop 2
+  end subroutine
+
+  subroutine through_a_local_pointer(a)
+    integer, target :: a(100)
+    integer, pointer :: p(:)
+    p => a
+    !$acc enter data copyin(p)
+  end subroutine
+
+  subroutine stack_is_reused
+    integer :: wide(200)
+    !$acc serial copyout(wide)
+    wide(200) = 1
+    !$acc end serial
+    if (wide(200) /= 1) stop 9
   end subroutine
 
   subroutine swapped_pointers
@@ -104,6 +120,9 @@ end module
 
 program descriptors
   use work
+  integer, save, target :: kept(100)
+  call through_a_local_pointer(kept)
+  call stack_is_reused
   call dummies
   call swapped_pointers
   call reallocated_member

@@ -1,5 +1,4 @@
 /* A declared global is always present, and a linked one only while it is mapped. */
-/* { dg-devices nvidia host } */
 #include "expect.h"
 
 static int offset, linked[4];

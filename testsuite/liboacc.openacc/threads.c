@@ -13,7 +13,7 @@ static void *work(void *argument) {
   int *sums = argument, queue = sums[0];
   struct table *shared = &table;
   for (int step = 0; step < STEPS; step++) {
-#pragma acc parallel loop copyin(shared->entries [0:N]) copy(sums [0:N]) async(queue)
+#pragma acc parallel loop copyin(shared->entries[0:N]) copy(sums[0:N]) async(queue)
     for (int i = 0; i < N; i++) sums[i] += shared->entries[i];
 #pragma acc wait(queue)
   }

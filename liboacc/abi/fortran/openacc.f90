@@ -310,42 +310,6 @@ module openacc
       integer :: acc_wait_any_device_h
     end function
   end interface
-  interface acc_attach
-    subroutine acc_attach_h(ptr)
-      type(*), dimension(..) :: ptr
-    end subroutine
-  end interface
-  interface acc_attach_async
-    subroutine acc_attach_async_h(ptr, async)
-      import
-      type(*), dimension(..) :: ptr
-      integer(acc_handle_kind) :: async
-    end subroutine
-  end interface
-  interface acc_detach
-    subroutine acc_detach_h(ptr)
-      type(*), dimension(..) :: ptr
-    end subroutine
-  end interface
-  interface acc_detach_async
-    subroutine acc_detach_async_h(ptr, async)
-      import
-      type(*), dimension(..) :: ptr
-      integer(acc_handle_kind) :: async
-    end subroutine
-  end interface
-  interface acc_detach_finalize
-    subroutine acc_detach_finalize_h(ptr)
-      type(*), dimension(..) :: ptr
-    end subroutine
-  end interface
-  interface acc_detach_finalize_async
-    subroutine acc_detach_finalize_async_h(ptr, async)
-      import
-      type(*), dimension(..) :: ptr
-      integer(acc_handle_kind) :: async
-    end subroutine
-  end interface
   interface acc_async_wait
     procedure :: acc_wait_h
   end interface
@@ -356,10 +320,10 @@ module openacc
     acc_set_device_num_h, acc_get_device_num_h, acc_get_property_h, acc_get_property_string_h, &
     acc_init_h, acc_shutdown_h, acc_on_device_h, acc_async_test_h, acc_async_test_device_h, &
     acc_async_test_all_h, acc_async_test_all_device_h, acc_wait_h, acc_wait_async_h, &
-    acc_wait_all_h, acc_wait_all_async_h, acc_wait_any_h, acc_wait_any_device_h, acc_attach_h, &
-    acc_attach_async_h, acc_detach_h, acc_detach_async_h, acc_detach_finalize_h, &
-    acc_detach_finalize_async_h, acc_is_present_32_h, acc_is_present_64_h, &
-    acc_is_present_array_h
+    acc_wait_all_h, acc_wait_all_async_h, acc_wait_any_h, acc_wait_any_device_h, &
+    acc_is_present_32_h, acc_is_present_64_h, acc_is_present_array_h
+
+  include 'attach.inc'
 
   interface
     subroutine acc_init_device(dev_num, dev_type) bind(c)

@@ -84,25 +84,33 @@ EXPORT(int, acc_is_present_array_h_, const struct descriptor *array) {
   return acc_is_present(array->data, size_of(array));
 }
 
-/* An array arrives as its own descriptor, which starts with the pointer.  A scalar arrives in a
-   temporary one, which leads to a type(c_ptr) but has lost a Fortran pointer's own address. */
+/* An array's descriptor starts with its pointer.  A scalar arrives in a temporary one. */
 static void **pointer_of(struct descriptor *variable, const char *routine) {
-  enum { TYPE_DERIVED = 5, TYPE_VOID = 10 };
   if (variable->rank > 0) return &variable->data;
-  if ((variable->type == TYPE_DERIVED || variable->type == TYPE_VOID) &&
-      variable->element_size == sizeof(void *))
-    return variable->data;
   boundary_fail(error_new(OACC_ERROR_UNSUPPORTED,
                           "%s: gfortran does not pass the address of a pointer to a scalar; use an "
                           "attach or detach clause",
                           routine));
 }
 
-#define POINTER_ROUTINES(name)                                                                     \
-  EXPORT(void, name##_h_, struct descriptor *variable) { name(pointer_of(variable, #name)); }      \
-  EXPORT(void, name##_async_h_, struct descriptor *variable, const int *async) {                   \
-    name##_async(pointer_of(variable, #name), *async);                                             \
+/* The module needs a name for each type, as a pointer and as an allocatable. */
+#define ARRAY_POINTER_ROUTINE(name, variant)                                                       \
+  EXPORT(void, name##_##variant##_h_, struct descriptor *variable, const int *async) {             \
+    name##_h_(pointer_of(variable, #name), async);                                                 \
   }
+#define TYPE_ROUTINES(name, type)                                                                  \
+  ARRAY_POINTER_ROUTINE(name, p##type) ARRAY_POINTER_ROUTINE(name, a##type)
+#define POINTER_ROUTINES(name)                                                                     \
+  EXPORT(void, name##_h_, void **pointer, const int *async) {                                      \
+    name##_async(pointer, async ? *async : acc_async_sync);                                        \
+  }                                                                                                \
+  TYPE_ROUTINES(name, i4)                                                                          \
+  TYPE_ROUTINES(name, i8)                                                                          \
+  TYPE_ROUTINES(name, r4)                                                                          \
+  TYPE_ROUTINES(name, r8)                                                                          \
+  TYPE_ROUTINES(name, c4)                                                                          \
+  TYPE_ROUTINES(name, c8)                                                                          \
+  TYPE_ROUTINES(name, l4)
 
 POINTER_ROUTINES(acc_attach)
 POINTER_ROUTINES(acc_detach)

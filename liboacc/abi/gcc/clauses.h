@@ -39,7 +39,7 @@ enum slot_flag {
   SLOT_MEMBER = 512,
   SLOT_INNER = 1024, /* a pointer that a descriptor slot starts with */
   SLOT_IN_PARCEL = 2048,
-  SLOT_ATTACHED = 4096
+  SLOT_VARIABLE = 4096 /* the descriptor of a whole variable, which its pointer slot uploads */
 };
 
 struct slot {
@@ -77,7 +77,7 @@ static inline bool slot_contains(const struct slot *slot, const void *host, size
 /* Fills the COUNT slots.  PASSING is the region code's, or null. */
 MUST_USE struct error *clauses_read(struct clauses *, void *const *hosts, const size_t *sizes,
                                     const unsigned short *kinds, const struct region_slot *passing);
-/* Whether a slot is there only because the pointer in it is attached or detached. */
+/* Whether a slot is there only for the pointer that it starts with. */
 bool slot_only_holds_pointer(const struct clauses *, const struct slot *);
 
 /* Takes a hold on a slot's data. */

@@ -1,6 +1,7 @@
 /* Holds the data of a construct's clauses, and finds room for what is absent. */
 #include "abi/gcc/clauses.h"
 #include "abi/gcc/data.h"
+#include "base/stack.h"
 #include "core/attach.h"
 #include "core/transfer.h"
 #include <alloca.h>
@@ -35,12 +36,20 @@ struct error *slot_acquire(struct queue *queue, struct slot *slot, enum hold hol
   return present_acquire(queue, &request, &slot->mapping, &fresh);
 }
 
-/* Outside regions, descriptors and pointers get no mappings of their own.  Each region brings its
-   own, and one left behind on the stack would shadow whatever is there next. */
+/* Outside regions, a pointer to data gets no mapping of its own.  Each region brings its own, and
+   one left behind on the stack would shadow whatever is there next. */
 static bool needs_memory(const struct clauses *clauses, const struct slot *slot) {
-  if (slot->role == ROLE_DATA) return true;
+  if (slot->role == ROLE_DATA || slot->flags & SLOT_VARIABLE) return true;
   return clauses->addresses && (slot->role == ROLE_DESCRIPTOR ||
                                 (slot->role == ROLE_POINTER && !(slot->flags & SLOT_INNER)));
+}
+
+/* Likewise a local pointer through which `enter data` creates something: the data often outlives
+   it.  A directive that creates nothing else must be meant for the pointer. */
+static bool would_be_left_behind(const struct clauses *clauses, const struct slot *slot,
+                                 size_t others_to_create) {
+  return slot->flags & SLOT_VARIABLE && clauses->hold == HOLD_DYNAMIC && others_to_create > 0 &&
+         stack_holds(slot->host);
 }
 
 static bool may_create(const struct slot *slot) {
@@ -52,7 +61,7 @@ static bool may_create(const struct slot *slot) {
 static bool leaves_count_alone(const struct clauses *clauses, const struct slot *slot) {
   if (clauses->hold != HOLD_DYNAMIC) return false;
   if (slot->size == 0 || slot->flags & SLOT_PRESENT) return true;
-  if (!clauses_have(clauses, ROLE_ATTACH) || !slot_only_holds_pointer(clauses, slot)) return false;
+  if (!slot_only_holds_pointer(clauses, slot)) return false;
   struct device *device = clauses->queue->device;
   struct slot probe = *slot;
   if (device->properties.shares_host_memory) return true;
@@ -89,7 +98,7 @@ static struct error *fill(const struct clauses *clauses, struct mapping *mapping
   for (size_t i = 0; i < count; i++) {
     const struct slot *slot = slots[i];
     char *from = slot->host > filled ? slot->host : filled, *end = slot->host + slot->size;
-    if (!(slot->flags & SLOT_TO) || end <= from) continue;
+    if ((slot->flags & (SLOT_TO | SLOT_VARIABLE)) != SLOT_TO || end <= from) continue;
     activity_context.variable = slot->name;
     TRY(mapping_upload(clauses->queue, mapping, from, (size_t)(end - from)));
     filled = end;
@@ -231,7 +240,9 @@ struct error *clauses_enter(struct clauses *clauses) {
                                                  .alignment = alignment_of(clauses, slot)});
     if (!needs_memory(clauses, slot) || leaves_count_alone(clauses, slot)) continue;
     TRY(hold_if_present(clauses, slot));
-    if (slot->mapping || slot->role == ROLE_DEVICE_DATA) continue;
+    if (slot->mapping || slot->role == ROLE_DEVICE_DATA ||
+        would_be_left_behind(clauses, slot, to_create))
+      continue;
     if (may_create(slot))
       insert_by_address(absent, to_create++, slot);
     else

@@ -34,7 +34,7 @@ static const struct map_kind {
     [0x1c] = {ROLE_STRUCT, 0},                                  /* struct */
     [0x1d] = {ROLE_POINTER, SLOT_TO},                           /* always_pointer */
     [0x1e] = {ROLE_POINTER, SLOT_TO},                           /* pointer_to_zero_length_... */
-    [0x1f] = {ROLE_DATA, SLOT_EXIT | SLOT_FINALIZE},            /* delete_zero_len_array_section */
+    [0x1f] = {ROLE_DATA, SLOT_EXIT},                            /* delete_zero_len_array_section */
     [0x50] = {ROLE_ATTACH, 0},                                  /* attach */
     [0x51] = {ROLE_DETACH, SLOT_EXIT},                          /* detach */
     [0x52] = {ROLE_ATTACH, 0},                                  /* attach_zero_length_... */
@@ -96,11 +96,13 @@ static void find_descriptor(const struct clauses *clauses, size_t index,
                             const unsigned short *kinds) {
   struct slot *pointer = &clauses->slots[index];
   for (size_t i = index; i-- > 0;) {
-    const struct slot *slot = &clauses->slots[i];
+    struct slot *slot = &clauses->slots[i];
     if (slot->host == pointer->host && slot->role != ROLE_NONE && slot->size >= sizeof(void *) &&
         map_kinds[kinds[i] & 0xff].role == ROLE_DESCRIPTOR) {
       pointer->flags |= SLOT_INNER;
       pointer->parent = (unsigned)i;
+      if (pointer->role == ROLE_POINTER && slot->role == ROLE_DESCRIPTOR)
+        slot->flags |= SLOT_VARIABLE;
       return;
     }
     if (pointer->role == ROLE_POINTER && slot->role == ROLE_DATA) return;
@@ -157,7 +159,10 @@ struct error *clauses_read(struct clauses *clauses, void *const *hosts, const si
 }
 
 bool slot_only_holds_pointer(const struct clauses *clauses, const struct slot *slot) {
-  if (slot->flags & SLOT_FROM) return false;
+  if (slot->flags & SLOT_VARIABLE) return true;
+  if (slot->flags & SLOT_FROM ||
+      !(clauses_have(clauses, ROLE_ATTACH) || clauses_have(clauses, ROLE_DETACH)))
+    return false;
   for (const struct slot *other = clauses->slots; other < clauses->slots + clauses->count; other++)
     if (is_attachment(other) && other->host == slot->host)
       return !(slot->flags & SLOT_TO) ||

@@ -36,7 +36,7 @@ struct error *clauses_leave(struct clauses *clauses) {
   const struct slot *end = clauses->slots + clauses->count;
   if (clauses_have(clauses, ROLE_ATTACH))
     for (const struct slot *slot = clauses->slots; slot < end; slot++)
-      if (slot->flags & SLOT_ATTACHED) TRY(attach_release(clauses->queue, slot->host, false));
+      if (slot->role == ROLE_ATTACH) TRY(attach_release(clauses->queue, slot->host, false));
   for (const struct slot *slot = clauses->slots; slot < end; slot++)
     if (slot->mapping) TRY(release(clauses, slot));
   activity_context.variable = NULL;
@@ -44,13 +44,11 @@ struct error *clauses_leave(struct clauses *clauses) {
 }
 
 /* Swaps the slot's dynamic hold for a structured one, which clauses_leave ends. */
-static struct error *exit_slot(const struct clauses *clauses, struct slot *slot) {
+static struct error *exit_slot(const struct clauses *clauses, struct slot *slot, bool finalize) {
   TRY(slot_acquire(clauses->queue, slot, HOLD_STRUCTURED, ABSENT_SKIP));
   if (!slot->mapping) return NULL;
-  if (slot->mapping->size > slot->size && clauses_have(clauses, ROLE_DETACH) &&
-      slot_only_holds_pointer(clauses, slot))
-    return NULL;
-  bool last, finalize = slot->flags & (SLOT_FINALIZE | SLOT_FORCE);
+  if (slot->mapping->size > slot->size && slot_only_holds_pointer(clauses, slot)) return NULL;
+  bool last;
   return present_release(clauses->queue, slot->mapping, HOLD_DYNAMIC, finalize, &last);
 }
 
@@ -59,8 +57,13 @@ struct error *clauses_exit(struct clauses *clauses) {
   for (const struct slot *slot = clauses->slots; slot < end; slot++)
     if (slot->role == ROLE_DETACH)
       TRY(attach_release(clauses->queue, slot->host, slot->flags & SLOT_FINALIZE));
+  /* The clause is the directive's, but only the kinds of its data show it. */
+  bool finalize = false;
+  for (const struct slot *slot = clauses->slots; slot < end; slot++)
+    finalize |= slot->flags & (SLOT_FINALIZE | SLOT_FORCE);
   for (struct slot *slot = clauses->slots; slot < end; slot++)
-    if (slot->role == ROLE_DATA && slot->size) TRY(exit_slot(clauses, slot));
+    if ((slot->role == ROLE_DATA && slot->size) || slot->flags & SLOT_VARIABLE)
+      TRY(exit_slot(clauses, slot, finalize));
   return clauses_leave(clauses);
 }
 

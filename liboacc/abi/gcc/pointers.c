@@ -107,27 +107,44 @@ static char *translate(const struct clauses *clauses, size_t index, const struct
   return copy ? copy - (ptrdiff_t)pointer->bias : NULL;
 }
 
-static struct error *aim(const struct clauses *clauses, size_t index) {
-  struct slot *slot = &clauses->slots[index];
-  TRY(delivery_flush(slot->host, sizeof(void *)));
-  const struct slot *target = NULL;
-  char *value = translate(clauses, index, &target);
-  bool counted = slot->role == ROLE_ATTACH && value;
-  if (!value) value = load_pointer(slot->host);
+static bool code_passes(const struct clauses *clauses, const void *host) {
+  for (size_t i = 0; i < clauses->count; i++)
+    if (clauses->slots[i].role == ROLE_NONE && slot_contains(&clauses->slots[i], host, 1))
+      return true;
+  return false;
+}
 
+/* A region finds a member's target through the member, which GCC does not always map for it. */
+static struct error *check_reachable(const struct clauses *clauses, const struct slot *pointer) {
+  struct device *device = clauses->queue->device;
+  if (present_device_address(device, pointer->host, sizeof(void *)) ||
+      code_passes(clauses, pointer->host))
+    return NULL;
+  return error_append(
+      present_absent_error(device, pointer->host, sizeof(void *), "a pointer member"),
+      "\n  a clause names its target: map the struct around it as well");
+}
+
+static struct error *aim(const struct clauses *clauses, size_t index) {
+  const struct slot *slot = &clauses->slots[index], *target = NULL;
+  TRY(delivery_flush(slot->host, sizeof(void *)));
   const struct slot *holder = slot->flags & SLOT_INNER ? &clauses->slots[slot->parent] : slot;
-  size_t size = holder->size;
+  struct attach_request request = {.pointer = slot->host,
+                                   .size = holder->size,
+                                   .value = translate(clauses, index, &target),
+                                   .counted = slot->role == ROLE_ATTACH};
   if (!device_copy(clauses, holder)) holder = slot_around(clauses, index, slot->host);
   if (holder && holder->flags & SLOT_IN_PARCEL) {
     char *copy = clauses->parcel_host + holder->parcel_offset + (slot->host - holder->host);
-    memcpy(copy, &value, sizeof value);
+    memcpy(copy, request.value ? (void *)&request.value : slot->host, sizeof(void *));
     return NULL;
   }
-  if (!holder && target && slot->role == ROLE_POINTER && !(slot->flags & SLOT_INNER) &&
+  if (!holder && target && request.counted && clauses->addresses)
+    TRY(check_reachable(clauses, slot));
+  if (!holder && target && !request.counted && !(slot->flags & SLOT_INNER) &&
       target->size <= LARGEST_SCALAR)
     TRY(remember_scalar_pointer(slot->host, target->host));
-  if (counted) slot->flags |= SLOT_ATTACHED;
-  return attach_pointer(clauses->queue, &(struct attach_request){slot->host, size, value, counted});
+  return attach_pointer(clauses->queue, &request);
 }
 
 struct error *clauses_aim_pointers(struct clauses *clauses) {

@@ -1,4 +1,5 @@
 #include "abi/gcc/region.h"
+#include "abi/gcc/host_globals.h"
 #include "base/lock.h"
 #include <pthread.h>
 #include <stdlib.h>
@@ -151,6 +152,17 @@ static struct region_unit *next_unprepared(const struct device *device) {
   return NULL;
 }
 
+/* Last, since it takes the globals that no unit has claimed. */
+static struct error *share_host_globals(struct device *device) {
+  static struct region_unit marker;
+  preparing[device->index] = &marker;
+  pthread_mutex_unlock(&mutex);
+  struct error *error = host_globals_share(device);
+  pthread_mutex_lock(&mutex);
+  preparing[device->index] = NULL;
+  return error;
+}
+
 static __attribute__((noinline)) struct error *prepare_units(struct device *device) {
   if (this_thread_prepares) return NULL; /* a profiling callback has called back in */
   this_thread_prepares = true;
@@ -165,7 +177,8 @@ static __attribute__((noinline)) struct error *prepare_units(struct device *devi
     unit->prepared[device->index] = !error;
     preparing[device->index] = NULL;
   }
-  up_to_date[device->index] = !error;
+  if (!error && device->type == DEVICE_EMULATOR) error = share_host_globals(device);
+  up_to_date[device->index] = !error && !next_unprepared(device);
   pthread_mutex_unlock(&mutex);
   this_thread_prepares = false;
   return error;

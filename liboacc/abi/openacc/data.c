@@ -69,7 +69,6 @@ static struct error *attach(struct queue *queue, const struct data_call *call, v
   (void)address;
   TRY(delivery_flush(call->host, sizeof(void *)));
   void *value = present_device_address(queue->device, *(void **)call->host, 1);
-  if (!value) return NULL;
   return attach_pointer(queue, &(struct attach_request){call->host, sizeof(void *), value, true});
 }
 
@@ -78,25 +77,25 @@ static struct error *detach(struct queue *queue, const struct data_call *call, v
   return attach_release(queue, call->host, call->how & FINALIZE);
 }
 
-static struct error *check_not_null(const void *host, size_t size) {
-  if (host || size == 0) return NULL;
-  return error_new(OACC_ERROR_INVALID_ARGUMENT, "the host address of %zu bytes is a null pointer",
-                   size);
-}
-
+/* A null address does nothing, since it may be a Fortran argument that was left out. */
 static inline void *run(data_action *action, enum activity_kind kind,
                         const struct data_call *call) {
   struct queue *queue = entry_queue(entry_begin(CONSTRUCT_API, call->caller), call->async);
   struct activity activity;
   report_begin(&activity, kind, queue, false);
   void *address = NULL;
-  struct error *error = check_not_null(call->host, call->size);
-  if (!error && call->size) error = action(queue, call, &address);
+  struct error *error = call->host && call->size ? action(queue, call, &address) : NULL;
   entry_finish(queue, &activity, error ? error_prefix(error, "%s", call->routine) : NULL);
   return address;
 }
 
 static void *run_enter(const struct data_call *call) {
+  if (!call->host && call->size) {
+    activity_context.caller = call->caller;
+    boundary_fail(error_new(OACC_ERROR_INVALID_ARGUMENT,
+                            "%s: the host address of %zu bytes is a null pointer", call->routine,
+                            call->size));
+  }
   void *address = run(enter, ACTIVITY_ENTER_DATA, call);
   return call->size ? address : acc_deviceptr(call->host);
 }
