@@ -15,6 +15,7 @@ struct error *cuda_identify_compiler(struct backend_device *handle, enum source_
   TRY(nvrtc_start());
   nvrtc.nvrtcVersion(&major, &minor);
   text_printf(identity, "NVRTC %d.%d\n", major, minor);
+  if (language == SOURCE_OPENCL_C) translator_identify(identity);
   return NULL;
 }
 
@@ -83,8 +84,19 @@ static struct error *compile_cuda(const struct source *source, unsigned architec
 struct error *cuda_run_nvrtc(const struct source *source, unsigned architecture,
                              struct text *kernels, struct text *ptx, struct text *cubin) {
   if (source->language == SOURCE_CUDA) return compile_cuda(source, architecture, ptx, cubin);
-  (void)kernels;
-  return error_new(OACC_ERROR_UNSUPPORTED, "the nvidia device does not take OpenCL C");
+  struct translation translation;
+  TRY(translate(source, TARGET_CUDA, &translation));
+  static const char *const options[] = {"-default-device", "-std=c++17", "-w", "-fmad=false"};
+  struct source translated = {.language = SOURCE_CUDA,
+                              .name = source->name,
+                              .bytes = text_string(&translation.code),
+                              .size = translation.code.size,
+                              .options = options,
+                              .option_count = translation.forbids_contraction ? 4 : 3};
+  text_add(kernels, translation.kernels.bytes, translation.kernels.size);
+  struct error *error = compile_cuda(&translated, architecture, ptx, cubin);
+  translation_free(&translation);
+  return error;
 }
 
 static struct error *link_objects(CUlinkState link, const char *name, const char *ptx, size_t size,

@@ -63,7 +63,7 @@ static bool identify_file(const char *path, struct text *identity) {
 /* Asking the compiler for its version would cost a process on every warm start. */
 static void identify_program(const char *name, struct text *identity) {
   bool found = strchr(name, '/') && identify_file(name, identity);
-  for (const char *folders = "/usr/local/bin:/usr/bin:/bin"; !found && *folders;) {
+  for (const char *folders = setting_string(SETTING_PATH); !found && *folders;) {
     size_t length = strcspn(folders, ":");
     struct text path = {0};
     text_printf(&path, "%.*s%s%s", (int)length, folders, length ? "/" : "", name);
@@ -105,6 +105,7 @@ struct error *host_identify_compiler(struct backend_device *device, enum source_
     text_printf(identity, " %s", command.bytes + at);
   identify_program(text_string(&command), identity);
   identify_processor(identity);
+  if (language == SOURCE_OPENCL_C) translator_identify(identity);
   struct error *error = text_check(&command);
   text_free(&command);
   return error;
@@ -177,6 +178,19 @@ static struct error *compile_c(struct text *command, const struct source *source
   return error;
 }
 
+static struct error *compile_opencl_c(struct text *command, const struct source *source,
+                                      struct text *binary) {
+  struct translation translation;
+  TRY(translate(source, TARGET_HOST, &translation));
+  /* Kernels often read one type as another, which GPUs' compilers tolerate. */
+  add_words(command, "-std=c11 -fno-strict-aliasing");
+  add_word(command, translation.forbids_contraction ? "-ffp-contract=off" : "-ffp-contract=fast");
+  kernels_write(&translation.kernels, binary);
+  struct error *error = build(command, &translation.code, binary);
+  translation_free(&translation);
+  return error;
+}
+
 struct error *host_compile(struct backend_device *device, const struct source *source,
                            struct text *binary) {
   TRY(check_language(source->language));
@@ -187,10 +201,8 @@ struct error *host_compile(struct backend_device *device, const struct source *s
   }
   struct text command = {0};
   start_command((struct host_device *)device, &command);
-  struct error *error =
-      source->language == SOURCE_C
-          ? compile_c(&command, source, binary)
-          : error_new(OACC_ERROR_UNSUPPORTED, "OpenCL C does not run on the host's cores");
+  struct error *error = source->language == SOURCE_C ? compile_c(&command, source, binary)
+                                                     : compile_opencl_c(&command, source, binary);
   text_free(&command);
   return error ? error : text_check(binary);
 }

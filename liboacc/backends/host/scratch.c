@@ -16,7 +16,7 @@ static bool make_folder(struct text *folder, const char *parent) {
 
 struct error *scratch_create(struct scratch *scratch) {
   static const char *const names[SCRATCH_FILES] = {"kernels.c", "kernels.so", "log"};
-  const char *wanted = "/tmp";
+  const char *wanted = setting_string(SETTING_TMPDIR);
   if (!make_folder(&scratch->folder, wanted) && !make_folder(&scratch->folder, "/tmp"))
     return error_new(OACC_ERROR_SYSTEM,
                      "cannot make a temporary folder in %s: %s; set TMPDIR to a writable one",
