@@ -51,15 +51,16 @@ check-gcc-sample:
 
 # A folder whose run.sh needs only bash and the device's driver.
 GCC_BUNDLE := $(GCC_FOLDER)-bundle
+GCC_NVPTX_PLUGIN = $(shell $(GCC_CC) -print-file-name=libgomp-plugin-nvptx.so.1)
 check-gcc-bundle: check-gcc-programs $(BUILD)/lib/liboacc.so
 	@rm -rf $(GCC_BUNDLE) && mkdir -p $(GCC_BUNDLE)/lib
 	@cd $(GCC_FOLDER) && { find cases subr.ptx -type f; cat cases/*/*/* | sed -n 's/^program=//p' | sort -u | \
 	  while read -r program; do ls "$$program" "$$program.log" 2>/dev/null; done; } | \
 	  xargs cp --parents -t $(abspath $(GCC_BUNDLE))
 	@cp testsuite/gcc/run $(GCC_BUNDLE) && cp $(GCC_FOLDER)/exceptions $(GCC_BUNDLE)
-	@strip -o $(GCC_BUNDLE)/lib/$(SONAME) $(BUILD)/lib/$(SONAME)
-	@$(if $(HAVE_FORTRAN),cp -L $$($(GCC_FC) -print-file-name=libgfortran.so.5) \
-	  $$($(GCC_FC) -print-file-name=libquadmath.so.0) $(GCC_BUNDLE)/lib)
+	@cp $(BUILD)/lib/$(SONAME) $(GCC_BUNDLE)/lib
+	@$(if $(findstring nvptx,$(GCC_FLAGS)),cp -L $(GCC_NVPTX_PLUGIN) $(GCC_BUNDLE)/lib)
+	@mk/make-portable $(GCC_BUNDLE) libgomp
 	@printf '#!/bin/sh\ncd "$$(dirname "$$0")" && LIBGOMP=$${LIBGOMP:-%s} exec ./run $${DEVICES:-%s}\n' \
 	  '$(GCC_LIBGOMP)' '$(GCC_DEVICES)' >$(GCC_BUNDLE)/run.sh && chmod +x $(GCC_BUNDLE)/run.sh
 	@echo "$(GCC_BUNDLE)/run.sh runs the tests"

@@ -1,6 +1,6 @@
 /* Regions with no device code make the host the default, even before the first of them runs. */
 /* { dg-compiler stock preload } */
-/* { dg-options "-O2 -foffload=disable" } */
+/* { dg-additional-options "-foffload=disable" } */
 /* { dg-devices none } */
 #include "expect.h"
 #include <openacc.h>

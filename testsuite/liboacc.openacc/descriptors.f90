@@ -1,6 +1,6 @@
 ! Descriptors and pointers on the device follow the host's, and leave nothing behind.
 ! { dg-devices nvidia emulator }
-! { dg-options "-O2 -fno-inline" }
+! { dg-additional-options "-fno-inline" }
 module work
   use openacc
   implicit none
