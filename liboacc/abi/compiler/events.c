@@ -1,0 +1,175 @@
+#include "abi/compiler/events.h"
+#include "abi/entry.h"
+#include "abi/gcc/region.h"
+#include "abi/handles.h"
+#include <stdlib.h>
+
+enum { STAGE_DATA_IN = 1, STAGE_EXECUTION, STAGE_DATA_OUT };
+
+struct open_region {
+  const struct site *site;
+  struct queue *queue;
+  struct text slots; /* an unsigned for each stage */
+  size_t stage;
+};
+
+static struct handle_table regions = HANDLE_TABLE(HANDLE_REGION);
+/* A bit for each device where this thread has made a region asynchronous. */
+static _Thread_local uint64_t async_devices[MAX_DEVICES / 64];
+
+static size_t stage_count(const struct open_region *region) {
+  return region->slots.size / sizeof(unsigned);
+}
+
+static struct error *ready_device(struct device **device) {
+  TRY(device_current(device));
+  return region_units_prepare(*device);
+}
+
+static void work_for(const struct open_region *region) {
+  activity_context.construct = CONSTRUCT_PARALLEL;
+  activity_context.site = region->site;
+}
+
+/* *REGION is null for a null EVENT. */
+static struct error *find_region(oacc_event event, struct open_region **region) {
+  struct device *device;
+  *region = handle_find(&regions, event);
+  if (*region) work_for(*region);
+  TRY(ready_device(&device));
+  return *region || !event ? NULL : handle_error(HANDLE_REGION, event);
+}
+
+struct error *event_queue(oacc_event event, unsigned slot, struct queue **queue) {
+  struct open_region *region;
+  TRY(find_region(event, &region));
+  if (!region) return queue_current(ASYNC_SYNC, queue);
+  if (region->stage == stage_count(region))
+    return error_new(OACC_ERROR_OUT_OF_RANGE,
+                     "slot %u is out of range: the region has no current stage, since %zu were "
+                     "appended by OACC_enqueue_events and as many advanced over",
+                     slot, region->stage);
+  unsigned slots = ((const unsigned *)(const void *)region->slots.bytes)[region->stage];
+  if (slot >= slots)
+    return error_new(OACC_ERROR_OUT_OF_RANGE,
+                     "slot %u is out of range: the current stage, number %zu, has %u", slot,
+                     region->stage + 1, slots);
+  *queue = region->queue;
+  return NULL;
+}
+
+static void free_region(struct open_region *region) {
+  if (region->queue) queue_give_back(region->queue);
+  text_free(&region->slots);
+  free(region);
+}
+
+static struct error *open_region(const char *file, int line, oacc_event *event) {
+  struct open_region opened = {
+      .site = site_intern(file, file ? line : 0, NULL, file ? NULL : activity_context.caller)};
+  if (!opened.site) return error_no_host_memory();
+  work_for(&opened);
+  struct device *device;
+  TRY(ready_device(&device));
+  struct open_region *region = malloc(sizeof *region);
+  if (!region) return error_no_host_memory();
+  *region = opened;
+  struct error *error = queue_borrow(device, &region->queue);
+  if (!error) error = handle_add(&regions, region, event);
+  if (error) free_region(region);
+  return error;
+}
+
+static struct error *append_stage(oacc_event event, unsigned slots, int kind) {
+  struct open_region *region;
+  TRY(find_region(event, &region));
+  if (!region) return NULL;
+  if (kind < STAGE_DATA_IN || kind > STAGE_DATA_OUT)
+    return error_new(OACC_ERROR_INVALID_ARGUMENT,
+                     "%d is not a kind of stage: 1 is data in, 2 execution and 3 data out", kind);
+  text_add(&region->slots, &slots, sizeof slots);
+  return text_check(&region->slots);
+}
+
+static struct error *hand_over(struct queue *borrowed, int async) {
+  if (async == ASYNC_SYNC) return queue_wait(borrowed);
+  struct queue *named;
+  TRY(queue_get(borrowed->device, async, &named));
+  if (named->synchronous) return queue_wait(borrowed);
+  unsigned index = borrowed->device->index;
+  async_devices[index / 64] |= UINT64_C(1) << index % 64;
+  return queue_follow_queue(named, borrowed);
+}
+
+static struct error *end_region(oacc_event event, int async) {
+  struct open_region *region;
+  TRY(find_region(event, &region));
+  if (!region) return NULL;
+  if (!handle_remove(&regions, event)) return handle_error(HANDLE_REGION, event);
+  struct error *error = hand_over(region->queue, async);
+  free_region(region);
+  return error;
+}
+
+/* NAME is null for all names. */
+static struct error *wait_for_regions(const int *name) {
+  struct device *current, *device;
+  TRY(ready_device(&current));
+  for (unsigned i = 0; (device = device_at(i)); i++) {
+    if (device != current && !(async_devices[i / 64] >> i % 64 & 1)) continue;
+    struct queue *queue = name ? queue_find(device, *name) : NULL;
+    if (queue) TRY(queue_wait(queue));
+    if (!name) TRY(queue_wait_all(device));
+  }
+  return NULL;
+}
+
+void OACC_check_cur_dev(void) {
+  struct device *device;
+  ENTRY_BEGIN();
+  entry_end(__func__, ready_device(&device));
+}
+
+oacc_event OACC_create_events(const char *file, int line) {
+  oacc_event event = NULL;
+  ENTRY_BEGIN();
+  entry_end(__func__, open_region(file, line, &event));
+  return event;
+}
+
+void OACC_enqueue_events(oacc_event event, unsigned slots, int kind) {
+  ENTRY_BEGIN();
+  entry_end(__func__, append_stage(event, slots, kind));
+}
+
+void OACC_advance_events(oacc_event event) {
+  struct open_region *region;
+  ENTRY_BEGIN();
+  entry_end(__func__, find_region(event, &region));
+  if (region && region->stage < stage_count(region)) region->stage++;
+}
+
+void OACC_wait_events(oacc_event event) {
+  ENTRY_BEGIN();
+  entry_end(__func__, end_region(event, ASYNC_SYNC));
+}
+
+void OACC_add_named_async(int name, oacc_event event) {
+  ENTRY_BEGIN();
+  entry_end(__func__, end_region(event, name));
+}
+
+void OACC_add_nameless_async(oacc_event event) {
+  ENTRY_BEGIN();
+  entry_end(__func__, end_region(event, ASYNC_NOVAL));
+}
+
+void OACC_wait_named_async(int name) {
+  ENTRY_BEGIN();
+  entry_end(__func__, wait_for_regions(&name));
+}
+
+void OACC_wait_all_async(void) {
+  ENTRY_BEGIN();
+  entry_end(__func__, wait_for_regions(NULL));
+}

@@ -1,0 +1,24 @@
+/* A million regions, on ever different addresses and ranges, leave the heap as it was. */
+/* { dg-devices host } */
+/* { dg-require no-sanitizer } */
+#include "support/region.h"
+#include <malloc.h>
+
+enum { REGIONS = 1000000, WARM_UP = 1000 };
+static int kept[REGIONS], passing[4];
+
+int main(void) {
+  size_t warm = 0;
+  OACC_copyin(kept, sizeof kept, 1, NULL, 0);
+  for (unsigned i = 0; i < REGIONS; i++) {
+    if (i == WARM_UP) warm = mallinfo2().uordblks;
+    if (i % 2)
+      OACC_add_named_async(1, issue_region("increment", kept + i, 1, 1, true));
+    else
+      increment(passing, 1 + i / 2 % 4);
+  }
+  EXPECT(mallinfo2().uordblks < warm + 65536);
+  OACC_wait_all_async();
+  EXPECT(passing[0] == REGIONS / 2 && kept[REGIONS - 1] == 1);
+  return 0;
+}
