@@ -98,7 +98,7 @@ static struct value parse_name(struct parser *parser) {
   if (is(parser->token, "(") && (!symbol || symbol->function))
     return parse_call(parser, name, symbol ? symbol->function : NULL);
   if (is_one_of(name, "__oacc_infinity __oacc_nan")) {
-    name->text = is(name, "__oacc_nan") ? "__builtin_nanf(\"\")" : "__builtin_huge_valf()";
+    name->text = is(name, "__oacc_nan") ? "__OACC_NAN" : "__OACC_INFINITY";
     return (struct value){scalar_type(FLOAT), name, .last = name};
   }
   if (!symbol && parser->in_helper) return (struct value){&native_type, name, .last = name};

@@ -210,8 +210,8 @@ struct value apply_swizzle(struct parser *parser, struct value value, struct tok
     cancel_read(value.swizzle);
     swizzle->source = value.swizzle->source;
     for (unsigned i = 0; i < count; i++) {
-      if (swizzle->lanes[i] >= value.type->lanes)
-        refuse(context, dot, "the fourth of three selected lanes");
+      /* The .hi and .odd of three lanes end in a fourth, which has no value. */
+      value.is_lvalue &= swizzle->lanes[i] < value.type->lanes;
       swizzle->lanes[i] = value.swizzle->lanes[swizzle->lanes[i]];
     }
   }

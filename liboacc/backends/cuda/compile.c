@@ -81,18 +81,29 @@ static struct error *compile_cuda(const struct source *source, unsigned architec
   return error;
 }
 
+/* From 12.4, NVRTC can leave out declarations that translated kernels never use. */
+static bool has_minimal_mode(void) {
+  int major = 0;
+  int minor = 0;
+  nvrtc.nvrtcVersion(&major, &minor);
+  return major > 12 || (major == 12 && minor >= 4);
+}
+
 struct error *cuda_run_nvrtc(const struct source *source, unsigned architecture,
                              struct text *kernels, struct text *ptx, struct text *cubin) {
   if (source->language == SOURCE_CUDA) return compile_cuda(source, architecture, ptx, cubin);
+  TRY(nvrtc_start());
   struct translation translation;
   TRY(translate(source, TARGET_CUDA, &translation));
-  static const char *const options[] = {"-default-device", "-std=c++17", "-w", "-fmad=false"};
+  const char *options[] = {"-std=c++17", "-w",
+                           translation.forbids_contraction ? "-fmad=false" : "-fmad=true",
+                           "-minimal"};
   struct source translated = {.language = SOURCE_CUDA,
                               .name = source->name,
                               .bytes = text_string(&translation.code),
                               .size = translation.code.size,
                               .options = options,
-                              .option_count = translation.forbids_contraction ? 4 : 3};
+                              .option_count = has_minimal_mode() ? 4 : 3};
   text_add(kernels, translation.kernels.bytes, translation.kernels.size);
   struct error *error = compile_cuda(&translated, architecture, ptx, cubin);
   translation_free(&translation);

@@ -2,6 +2,9 @@
 typedef oacc_grid oacc_item;
 template <class T> using oacc_same = T;
 
+#define __OACC_INFINITY __builtin_bit_cast(float, 0x7f800000)
+#define __OACC_NAN __builtin_bit_cast(float, 0x7fc00000)
+
 /* The memory behind __local parameters. */
 extern __shared__ __attribute__((aligned(128))) char oacc_local[];
 
@@ -28,6 +31,7 @@ static __device__ inline ulong oacc_index(const oacc_grid *grid, uint d) {
 }
 
 static __device__ inline bool oacc_in_range(const oacc_grid &grid) {
-  return (oacc_index(&grid, 0) < grid.size[0]) & (oacc_index(&grid, 1) < grid.size[1]) &
-         (oacc_index(&grid, 2) < grid.size[2]);
+  return oacc_index(&grid, 0) < grid.size[0] &&
+         (grid.dimensions == 1 ||
+          (oacc_index(&grid, 1) < grid.size[1] && oacc_index(&grid, 2) < grid.size[2]));
 }

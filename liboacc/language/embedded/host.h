@@ -1,5 +1,7 @@
 /* What every program translated for the host starts with: the loops around its kernels. */
 typedef _Bool bool;
+#define __OACC_INFINITY __builtin_huge_valf()
+#define __OACC_NAN __builtin_nanf("")
 
 typedef struct {
   struct oacc_range range;
