@@ -59,16 +59,16 @@ enum vector_kernel {
   KERNEL_MAP,
   KERNEL_COMBINE,
   KERNEL_SPREAD,
-  KERNEL_REDUCE_ONE,
-  KERNEL_REDUCE_FEW,
+  KERNEL_REDUCE,
+  KERNEL_REDUCE_FEW, /* vector_plan chooses these for several members */
   KERNEL_REDUCE_MANY,
   KERNEL_COUNT
 };
-enum { FEW_REDUCTIONS = 8 };
 
 struct vector_plan {
   struct kernel *kernel;
   size_t groups, group_size;
+  size_t width;    /* the members that a reduction kernel has room for */
   bool contiguous; /* see embedded/sweep.cl */
   bool one_pass;   /* see embedded/reduce.cl */
 };

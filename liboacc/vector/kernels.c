@@ -19,7 +19,7 @@ static const unsigned char reduce_source[] = {
 
 enum {
   GPU_GROUP = 256,
-  CPU_LANES = 16,
+  CPU_LANES = 8,
   CPU_RUN = 16384, /* elements that are worth another thread */
   CPU_RUNS = 256,  /* at most; not the number of threads, on which no result may depend */
   SCRATCH = 4096,  /* reals of local memory at most */
@@ -35,8 +35,8 @@ static const struct {
     [KERNEL_MAP] = {"map", 0, 2, 0},
     [KERNEL_COMBINE] = {"combine", 0, 2, 0},
     [KERNEL_SPREAD] = {"spread", 0, 2, 0},
-    [KERNEL_REDUCE_ONE] = {"reduce", 1, 4, 4},
-    [KERNEL_REDUCE_FEW] = {"reduce", FEW_REDUCTIONS, 2, 4},
+    [KERNEL_REDUCE] = {"reduce", 1, 4, 4},
+    [KERNEL_REDUCE_FEW] = {"reduce", 8, 2, 4},
     [KERNEL_REDUCE_MANY] = {"reduce", VECTOR_FUSED_MEMBERS, 1, 4},
 };
 
@@ -80,6 +80,13 @@ static size_t count_groups(const struct vector_traits *traits, enum vector_kerne
   return resident ? least(groups, resident) : groups;
 }
 
+/* A GPU pays for unused width in registers.  A CPU does not, and is spared a build. */
+static enum vector_kernel reduction_for(int count, bool contiguous) {
+  if (count == 1) return KERNEL_REDUCE;
+  return count <= kernels[KERNEL_REDUCE_FEW].width && !contiguous ? KERNEL_REDUCE_FEW
+                                                                  : KERNEL_REDUCE_MANY;
+}
+
 struct error *vector_plan(const struct vector_traits *traits, enum vector_kernel which, int count,
                           struct vector_plan *plan) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
@@ -89,6 +96,8 @@ struct error *vector_plan(const struct vector_traits *traits, enum vector_kernel
   struct device *device = traits->device;
   plan->contiguous = policy->schedule == SCHEDULE_BEST && !device->properties.is_gpu;
   plan->one_pass = device->type != DEVICE_OPENCL;
+  if (reduces) which = reduction_for(count, plan->contiguous);
+  plan->width = (size_t)kernels[which].width;
   TRY(builtin_kernel_get(&variants[which][is_double][plan->contiguous][plan->one_pass].builtin,
                          device, &plan->kernel));
   if (plan->contiguous) {

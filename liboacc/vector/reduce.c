@@ -7,8 +7,8 @@
 
 /* The members FIRST up to FIRST + COUNT. */
 static struct error *launch(const struct vector_work *work, const struct vector_plan *plan,
-                            const struct reduction *reduction, int first, uint32_t count,
-                            size_t width) {
+                            const struct reduction *reduction, int first, uint32_t count) {
+  size_t width = plan->width;
   const struct vector_call *call = work->call;
   uint64_t length = work->traits->length, members[2 * VECTOR_FUSED_MEMBERS];
   uint64_t w = call->w ? vector_member(call, &call->w, 0) : 0;
@@ -43,16 +43,12 @@ static struct error *launch(const struct vector_work *work, const struct vector_
 }
 
 static struct error *reduce_members(const struct vector_work *work, int first, int count) {
-  size_t width = count == 1 ? 1 : count <= FEW_REDUCTIONS ? FEW_REDUCTIONS : VECTOR_FUSED_MEMBERS;
-  enum vector_kernel which = width == 1                ? KERNEL_REDUCE_ONE
-                             : width == FEW_REDUCTIONS ? KERNEL_REDUCE_FEW
-                                                       : KERNEL_REDUCE_MANY;
   size_t real_size = work->traits->real_size, size = (size_t)count * real_size;
   struct vector_plan plan;
-  TRY(vector_plan(work->traits, which, count, &plan));
+  TRY(vector_plan(work->traits, KERNEL_REDUCE, count, &plan));
   struct reduction *reduction;
   TRY(reduction_begin(work->queue, plan.groups * size, size, &reduction));
-  struct error *error = launch(work, &plan, reduction, first, (uint32_t)count, width);
+  struct error *error = launch(work, &plan, reduction, first, (uint32_t)count);
   if (!error)
     return reduction_finish(reduction, (char *)work->call->results + (size_t)first * real_size);
   reduction_abandon(reduction);

@@ -64,8 +64,8 @@ static struct error *obtain_aligned(struct opencl_device *device, enum memory_ki
 static struct error *enter(struct opencl_device *device, enum memory_kind kind,
                            struct allocation *allocation) {
   struct opencl_memory *memory = &device->memory;
-  if (!is_svm(kind))
-    return ranges_insert(&memory->allocations, (uintptr_t)allocation->base, allocation);
+  uintptr_t key = (uintptr_t)allocation->base;
+  if (!is_svm(kind)) return ranges_insert(&memory->allocations, key, allocation);
   if (allocation->size > device->properties.memory - memory->device_bytes)
     return exhausted(device, allocation->size);
   if (memory->svm_count == memory->svm_capacity) {
@@ -75,7 +75,7 @@ static struct error *enter(struct opencl_device *device, enum memory_kind kind,
     memory->svm = larger;
     memory->svm_capacity = capacity;
   }
-  TRY(ranges_insert(&memory->allocations, (uintptr_t)allocation->base, allocation));
+  TRY(ranges_insert(&memory->allocations, key, allocation));
   memory->svm[memory->svm_count++] = allocation->base;
   memory->device_bytes += allocation->size;
   memory->generation++;
@@ -102,7 +102,7 @@ struct error *opencl_allocate(struct backend_device *handle, enum memory_kind ki
     if (error) give_back(device, kind, allocation);
   }
   if (error) free(allocation);
-  return error;
+  return error; /* NOLINT(clang-analyzer-unix.Malloc): the index keeps the allocation */
 }
 
 static void forget_svm(struct opencl_memory *memory, const struct allocation *allocation) {

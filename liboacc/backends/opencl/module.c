@@ -28,7 +28,7 @@ static struct error *take(struct reader *reader, void *to, size_t size) {
 
 /* One allocation holds the bindings, the parameters and the name. */
 static struct error *read_signature(struct reader *reader, struct opencl_kernel *kernel) {
-  struct opencl_kernel_record record;
+  struct opencl_kernel_record record = {0};
   TRY(take(reader, &record, sizeof record));
   size_t count = record.parameter_count;
   size_t size = count * sizeof(struct parameter) + record.name_size;
@@ -83,7 +83,7 @@ static struct error *fill_module(const struct opencl_device *device, struct read
 struct error *opencl_load(struct backend_device *device, const void *binary, size_t size,
                           struct backend_module **handle) {
   struct reader reader = {binary, size};
-  struct opencl_binary_header header;
+  struct opencl_binary_header header = {0};
   TRY(take(&reader, &header, sizeof header));
   if (header.format != OPENCL_BINARY_FORMAT || header.kernel_count > size) return damaged();
   struct opencl_module *module =

@@ -24,7 +24,7 @@ enum vector_operation {
   VECTOR_MAGNITUDES, /* |X| */
   /* The result is the greatest, a NaN if there is one, or for no elements minus infinity, of: */
   VECTOR_GREATEST_MAGNITUDE,
-  VECTOR_GREATEST_NEGATION, /* -X */
+  VECTOR_GREATEST_NEGATION,         /* -X */
   VECTOR_GREATEST_NEGATED_QUOTIENT, /* -X / Y where Y is not 0 */
   VECTOR_TESTED_INVERSE,            /* X == 0; elsewhere W becomes 1 / X */
   VECTOR_VIOLATIONS,                /* whether X breaks the constraint Y; W becomes that too */

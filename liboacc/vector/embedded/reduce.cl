@@ -53,7 +53,7 @@ static inline bool violates(real x, real constraint) {
 #define JOIN_GROUP                                                                                 \
   EACH_ROW {                                                                                       \
     scratch[j] = NOTHING;                                                                          \
-    EACH_LANE scratch[j] = join(adds, scratch[j], totals[j][k]);                                   \
+    for (uint k = 0; k < COLUMNS; k++) scratch[j] = join(adds, scratch[j], totals[j][k]);          \
   }
 #else
 #define FAN 16

@@ -6,13 +6,13 @@
    is element AT(k) and exists if HAS(k). */
 typedef REAL real;
 
-#define EACH_LANE for (uint k = 0; k < LANES; k++)
 #define ELEMENTS(address) ((__global real *)(address))
 #define LOAD(vector) (HAS(k) ? (vector)[AT(k)] : (real)0)
 
 #if CONTIGUOUS
 #define AT(k) (i + (k))
-#define HAS(k) ((k) < lanes)
+#define HAS(k) true
+#define EACH_LANE for (uint k = 0; k < lanes; k++)
 #define SWEEP(BODY)                                                                                \
   {                                                                                                \
     ulong share = (n / LANES / get_global_size(0) + 1) * LANES, i = share * get_global_id(0);      \
@@ -21,14 +21,15 @@ typedef REAL real;
       const uint lanes = LANES;                                                                    \
       BODY                                                                                         \
     }                                                                                              \
-    if (i < end) {                                                                                 \
-      const uint lanes = (uint)(end - i);                                                          \
+    for (; i < end; i++) {                                                                         \
+      const uint lanes = 1;                                                                        \
       BODY                                                                                         \
     }                                                                                              \
   }
 #else
 #define AT(k) (i + (k) * get_global_size(0))
 #define HAS(k) (AT(k) < n)
+#define EACH_LANE for (uint k = 0; k < LANES; k++)
 #define SWEEP(BODY)                                                                                \
   for (ulong i = get_global_id(0); i < n; i += LANES * get_global_size(0)) {                       \
     BODY                                                                                           \
