@@ -1,5 +1,6 @@
 /* Records the kernels' signatures, which a driver reveals only for a program built from source. */
 #include "backends/opencl/internal.h"
+#include "language/translate.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -38,9 +39,25 @@ static struct error *add_parameter(cl_kernel kernel, cl_uint index, struct text 
   return NULL;
 }
 
-static struct error *add_signature(cl_kernel kernel, const struct source *source,
+static bool allows_ragged_groups(const struct translation *translation, const char *name) {
+  const struct translated_kernel *kernels = (const void *)translation->kernels.bytes;
+  for (size_t i = 0; i < translation->kernels.size / sizeof *kernels; i++)
+    if (strcmp(kernels[i].name, name) == 0) return kernels[i].allows_ragged_groups;
+  return false;
+}
+
+/* Only our own translator can tell whether a kernel sees its groups.  It knows a subset of the
+   language; kernels beyond that are taken to see them. */
+static struct translation study(const struct source *source) {
+  struct translation translation;
+  struct error *error = translate(source, TARGET_HOST, &translation);
+  if (error) translation = (struct translation){0};
+  error_free(error);
+  return translation;
+}
+
+static struct error *add_signature(cl_kernel kernel, const struct translation *translation,
                                    struct text *text) {
-  (void)source;
   size_t name_size;
   cl_uint count;
   TRY(OPENCL(GetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME, 0, NULL, &name_size));
@@ -52,6 +69,7 @@ static struct error *add_signature(cl_kernel kernel, const struct source *source
   char *name = text_extend(text, name_size);
   TRY(text_check(text));
   TRY(OPENCL(GetKernelInfo, kernel, CL_KERNEL_FUNCTION_NAME, name_size, name, NULL));
+  record.allows_ragged_groups = allows_ragged_groups(translation, name);
   memcpy(text->bytes + start, &record, sizeof record);
   return NULL;
 }
@@ -66,10 +84,12 @@ struct error *opencl_add_signatures(cl_program program, const struct source *sou
   if (!kernels) return error_no_host_memory();
   struct error *error = OPENCL(CreateKernelsInProgram, program, (cl_uint)count, kernels, NULL);
   if (error) count = 0;
+  struct translation translation = study(source);
   for (size_t i = 0; i < count; i++) {
-    if (!error) error = add_signature(kernels[i], source, text);
+    if (!error) error = add_signature(kernels[i], &translation, text);
     cl.ReleaseKernel(kernels[i]);
   }
+  translation_free(&translation);
   free(kernels);
   return error;
 }
