@@ -93,6 +93,7 @@ static void relax(double *restrict next, const double *restrict u, const int low
   long row = cells[2] + 2;
   long plane = row * (cells[1] + 2);
   long size = (long)volume;
+  (void)queue; /* GCC does not count the clause as a use */
   int i0 = low[0], i1 = high[0], j0 = low[1], j1 = high[1], k0 = low[2], k1 = high[2];
 #pragma acc parallel loop collapse(3) present(next[0 : size], u[0 : size]) async(queue)
   for (int i = i0; i <= i1; i++)

@@ -1,7 +1,25 @@
-/* Streams and distances past 32 bits, in kernels and on the host. */
+/* Large streams, and positions and distances past 32 bits. */
 #include "../liboacc.array/support/expect_ok.h"
 #include <oacc/datatype.h>
 #include <openacc.h>
+
+/* Enough for several threads and chunks, whose ends fall inside the runs. */
+static void many_chunks(void) {
+  const size_t runs = 400001, size = runs * 7 * sizeof(int);
+  int *typed = malloc(runs * 8 * sizeof(int));
+  void *packed = acc_malloc(size);
+  EXPECT(typed && packed);
+  for (size_t i = 0; i < 8 * runs; i++) typed[i] = (int)i;
+  oacc_type type;
+  EXPECT_OK(oacc_type_vector(runs, 7, 8, OACC_TYPE_INT32, &type));
+  EXPECT_OK(oacc_pack(typed, 1, type, packed, 1));
+  EXPECT_OK(oacc_unpack(packed, 1, type, typed + 1, 1));
+  oacc_type_free(type);
+  acc_wait(1);
+  for (size_t i = 0; i < 8 * runs; i++) EXPECT(typed[i] == (int)(i % 8 ? i - 1 : i));
+  acc_free(packed);
+  free(typed);
+}
 
 /* Strides of 0 repeat a few bytes into a stream of over 2^62, whose end is packed. */
 static void far_into_a_stream(void) {
@@ -45,6 +63,7 @@ static void far_apart_in_memory(void) {
 }
 
 int main(void) {
+  many_chunks();
   far_into_a_stream();
   if (acc_get_device_type() == acc_device_nvidia) far_apart_in_memory();
   return 0;

@@ -155,25 +155,24 @@ START_TEST(random_nests_move_their_bytes_and_no_others) {
 }
 END_TEST
 
-/* Long runs make a tree in place of a table, and a large stream is cut up for threads and chunks.
- */
-START_TEST(long_and_large_nests_do_too) {
-  for (size_t seed = 0; seed < 61; seed++) {
+/* Long runs make a tree in place of a table. */
+START_TEST(nests_of_long_runs_do_too) {
+  for (size_t seed = 0; seed < 60; seed++) {
     random_state = seed;
-    struct recipe run = {.kind = CONTIGUOUS, .count = seed < 60 ? 300 + 16 * below(9) : 40000};
-    struct recipe element = {.kind = BUILTIN, .count = seed < 60 ? below(2) : 4};
-    struct recipe loop = {.kind = VECTOR, .count = 9, .lengths = {1}, .displacements = {-2}};
-    struct recipe list = {INDEXED, 3, {1, seed < 60 ? 2 : 0, 1}, .displacements = {0, 5, 2}};
-    struct recipe *chain[] = {&element, &run, &loop, &list};
-    size_t levels = 4;
-    if (seed % 3 == 1) chain[--levels - 1] = &list;
-    for (size_t i = 0; i < levels; i++) {
+    struct recipe element = {.kind = BUILTIN, .count = below(2)};
+    struct recipe run = {.kind = CONTIGUOUS, .count = 545 + below(16)};
+    struct recipe inner = {INDEXED, 3, {1, 2, 1}, .displacements = {0, 5, 2}};
+    struct recipe loop = {VECTOR, 3, {1, 1, 1}, .displacements = {-2}};
+    struct recipe outer = inner;
+    struct recipe *chain[] = {&element, &run, &inner, &loop, &outer};
+    size_t last = seed % 3 ? 4 : 2;
+    for (size_t i = 0; i <= last; i++) {
       chain[i]->parts[0] = i ? chain[i - 1] : NULL;
       EXPECT_OK(recipe_construct(chain[i]));
     }
-    for (size_t i = 0; i + 1 < levels; i++) oacc_type_free(chain[i]->type);
-    size_t count = seed < 60 ? 1 + below(2) : 1;
-    check_move(list.type, count, typemap_of_items(&list, count), seed);
+    for (size_t i = 0; i < last; i++) oacc_type_free(chain[i]->type);
+    size_t count = 1 + below(2);
+    check_move(chain[last]->type, count, typemap_of_items(chain[last], count), seed);
   }
 }
 END_TEST
@@ -184,7 +183,7 @@ Suite *test_suite(void) {
   tcase_set_timeout(tcase, 100);
   tcase_add_checked_fixture(tcase, use_two_devices, NULL);
   tcase_add_test(tcase, random_nests_move_their_bytes_and_no_others);
-  tcase_add_test(tcase, long_and_large_nests_do_too);
+  tcase_add_test(tcase, nests_of_long_runs_do_too);
   suite_add_tcase(suite, tcase);
   return suite;
 }
