@@ -1,14 +1,15 @@
 /* Packs and unpacks on the host.  The inner loops are compiled once for each direction and each
    common size of run, so that they are what one would write by hand for the shape. */
 #include "base/team.h"
+#include "datatype/fields.h"
 #include "datatype/move.h"
 #include <string.h>
 
 #define INLINE static inline __attribute__((always_inline))
 
 enum {
-  SMALL_ITEM = 256,     /* bytes; many such items are moved one field at a time */
-  TILE = 32,            /* items that are moved so, while they stay in the cache */
+  UNROLL = 4,
+  MANY_ITEMS = 16,      /* enough small ones to repay planning their pieces */
   TASK_SIZE = 256 << 10 /* the fewest bytes that repay waking a thread */
 };
 
@@ -62,40 +63,34 @@ INLINE void move_run(bool unpack, char *typed, char *packed, size_t size) {
     function(__VA_ARGS__, size);                                                                   \
     break;
 
-/* COUNT items that are STRIDE apart in memory and PITCH apart in the stream. */
-struct items {
-  char *typed, *packed;
-  size_t count;
-  ptrdiff_t stride;
-  size_t pitch;
-};
-
 INLINE void move_grid_of(bool unpack, struct items rows, size_t columns, ptrdiff_t stride,
-                         size_t pitch, size_t size) {
+                         size_t size) {
   for (size_t row = 0; row < rows.count; row++) {
     char *typed = rows.typed + (ptrdiff_t)row * rows.stride;
-    char *packed = rows.packed + row * rows.pitch;
-    for (size_t i = 0; i < columns; i++)
-      move_run(unpack, typed + (ptrdiff_t)i * stride, packed + i * pitch, size);
+    char *packed = rows.packed + row * columns * size;
+    size_t i = 0;
+    for (; __builtin_constant_p(size) && i + UNROLL <= columns; i += UNROLL) {
+#pragma GCC unroll 4
+      for (size_t k = 0; k < UNROLL; k++)
+        move_run(unpack, typed + (ptrdiff_t)(i + k) * stride, packed + (i + k) * size, size);
+    }
+    for (; i < columns; i++)
+      move_run(unpack, typed + (ptrdiff_t)i * stride, packed + i * size, size);
   }
 }
 
-/* Each of ROWS is COLUMNS runs of SIZE bytes, STRIDE and PITCH apart. */
+/* Each of ROWS is COLUMNS runs of SIZE bytes, STRIDE apart. */
 static void move_grid(bool unpack, const struct items *rows, size_t columns, ptrdiff_t stride,
-                      size_t pitch, size_t size) {
+                      size_t size) {
   if (unpack)
-    WITH_CONSTANT_SIZE(size, move_grid_of, true, *rows, columns, stride, pitch);
+    WITH_CONSTANT_SIZE(size, move_grid_of, true, *rows, columns, stride);
   else
-    WITH_CONSTANT_SIZE(size, move_grid_of, false, *rows, columns, stride, pitch);
-}
-
-static void move_runs(bool unpack, const struct items *items, size_t size) {
-  struct items row = {items->typed, items->packed, 1, 0, 0};
-  move_grid(unpack, &row, items->count, items->stride, items->pitch, size);
+    WITH_CONSTANT_SIZE(size, move_grid_of, false, *rows, columns, stride);
 }
 
 INLINE void move_equal_runs(bool unpack, char *typed, char *packed, const ptrdiff_t *offsets,
                             size_t count, size_t size) {
+#pragma GCC unroll 4
   for (size_t i = 0; i < count; i++) move_run(unpack, typed + offsets[i], packed + i * size, size);
 }
 
@@ -118,8 +113,7 @@ INLINE void move_flat_blocks(bool unpack, const struct layout *layout, char *typ
 static void move_items(bool unpack, const struct layout *, const struct items *);
 
 static void move_repeat(bool unpack, struct repeat repeat, char *typed, char *packed) {
-  move_items(unpack, repeat.child,
-             &(struct items){typed, packed, repeat.count, repeat.stride, repeat.child->size});
+  move_items(unpack, repeat.child, &(struct items){typed, packed, repeat.count, repeat.stride});
 }
 
 /* The blocks of a list from FIRST up to END.  PACKED is the first one's place. */
@@ -142,42 +136,21 @@ static void move_blocks(bool unpack, const struct layout *layout, char *typed, c
   }
 }
 
-struct tile {
-  bool unpack;
-  struct items items;
-};
-
-static void move_field(void *context, ptrdiff_t offset, size_t size) {
-  struct tile *tile = context;
-  struct items field = tile->items;
-  field.typed += offset;
-  move_runs(tile->unpack, &field, size);
-  tile->items.packed += size;
-}
-
-/* One field at a time, a loop has a constant size of run whatever the item's shape. */
-static void move_by_fields(bool unpack, const struct layout *layout, const struct items *items) {
-  for (size_t done = 0; done < items->count; done += TILE) {
-    struct tile tile = {unpack, *items};
-    tile.items.typed += (ptrdiff_t)done * items->stride;
-    tile.items.packed += done * items->pitch;
-    tile.items.count = items->count - done < TILE ? items->count - done : TILE;
-    repeat_visit((struct repeat){(struct layout *)layout, 1, 0}, 0, move_field, &tile);
-  }
-}
-
 static void move_items(bool unpack, const struct layout *layout, const struct items *items) {
   const struct repeat *loop = &layout->loop;
+  bool is_grid = layout->kind == LAYOUT_LOOP && loop->child->kind == LAYOUT_RUN;
+  bool are_small = layout->size <= SMALL_ITEM && items->count >= MANY_ITEMS;
   if (layout->kind == LAYOUT_RUN) {
-    move_runs(unpack, items, layout->size);
-  } else if (layout->kind == LAYOUT_LOOP && loop->child->kind == LAYOUT_RUN) {
-    move_grid(unpack, items, loop->count, loop->stride, loop->child->size, loop->child->size);
-  } else if (layout->size <= SMALL_ITEM && items->count >= TILE / 4) {
-    move_by_fields(unpack, layout, items);
+    struct items row = {items->typed, items->packed, 1, 0};
+    move_grid(unpack, &row, items->count, items->stride, layout->size);
+  } else if (is_grid && (loop->count >= UNROLL || !are_small)) {
+    move_grid(unpack, items, loop->count, loop->stride, loop->child->size);
+  } else if (are_small) {
+    move_small_items(unpack, layout, items);
   } else {
     for (size_t i = 0; i < items->count; i++) {
       char *typed = items->typed + (ptrdiff_t)i * items->stride;
-      char *packed = items->packed + i * items->pitch;
+      char *packed = items->packed + i * layout->size;
       if (layout->kind == LAYOUT_LOOP)
         move_repeat(unpack, *loop, typed, packed);
       else
