@@ -2,7 +2,7 @@
 // The floor copies pinned memory with the CUDA runtime, and converts with a plain loop.
 #include "timing.h"
 #include <oacc/array.h>
-#include <oacc/kernel.h>
+#include <openacc.h>
 #include <string.h>
 #define OK(call) require((call) == cudaSuccess, #call)
 #define MUST(call) require((call) == OACC_SUCCESS, oacc_error_message())
@@ -23,8 +23,8 @@ static void floor_convert_down() {
   OK(cudaMemcpy(staging, device, count * 4, cudaMemcpyDeviceToHost));
   for (size_t i = 0; i < count; i++) host[i] = staging[i];
 }
-static void array_up() { MUST(oacc_array_update(array, OACC_ARRAY_DEVICE, OACC_SYNC)); }
-static void array_down() { MUST(oacc_array_update(array, OACC_ARRAY_HOST, OACC_SYNC)); }
+static void array_up() { MUST(oacc_array_update(array, OACC_ARRAY_DEVICE, acc_async_sync)); }
+static void array_down() { MUST(oacc_array_update(array, OACC_ARRAY_HOST, acc_async_sync)); }
 
 // Rates count the bytes of the host side.
 static void time_both(const char *up_name, void (*up)(), const char *down_name, void (*down)()) {

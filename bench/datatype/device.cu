@@ -2,7 +2,7 @@
 // The floor is a gather kernel written for each shape.  All memory is the CUDA runtime's.
 #include "timing.h"
 #include <oacc/datatype.h>
-#include <oacc/kernel.h>
+#include <openacc.h>
 #include <string.h>
 #include <vector>
 #define OK(call) require((call) == cudaSuccess, #call)
@@ -60,7 +60,7 @@ static void by_hints() {
                        OACC_IN_DEVICE | OACC_OUT_DEVICE, QUEUE, NULL));
 }
 static void drain_stream() { OK(cudaStreamSynchronize(stream)); }
-static void drain_queue() { MUST(oacc_wait(QUEUE)); }
+static void drain_queue() { acc_wait(QUEUE); }
 
 static void prepare(const Shape &next) {
   shape = next;
@@ -96,13 +96,13 @@ static void new_type_and_pack() {
   static int stride = 2;
   oacc_type fresh;
   MUST(oacc_type_vector(1024, 1, stride++, OACC_TYPE_DOUBLE, &fresh));
-  MUST(oacc_pack(cube, 1, fresh, packed, OACC_SYNC));
+  MUST(oacc_pack(cube, 1, fresh, packed, acc_async_sync));
   oacc_type_free(fresh);
 }
 
 static void time_new_types() {
   drain_queue();
-  MUST(oacc_wait(OACC_SYNC));
+  acc_wait(acc_async_sync);
   double start = now();
   new_type_and_pack();
   report("first_pack_of_process", 1e6 * (now() - start), "us");
@@ -111,8 +111,8 @@ static void time_new_types() {
 
 // What a halo exchange through pinned memory costs for each face, there and back.
 static void pack_and_unpack_pinned() {
-  MUST(oacc_pack(cube, 1, type, pinned, OACC_SYNC));
-  MUST(oacc_unpack(pinned, 1, type, cube, OACC_SYNC));
+  MUST(oacc_pack(cube, 1, type, pinned, acc_async_sync));
+  MUST(oacc_unpack(pinned, 1, type, cube, acc_async_sync));
 }
 
 static void time_halo() {
