@@ -15,10 +15,10 @@ OPENACC_BENCHES := $(addprefix $(BUILD)/,$(basename $(APPLICATIONS))) \
 define openacc_bench_rules
 $(BENCH)/%.stock: bench/%.$(1) $(BENCH_HEADERS)
 	@mkdir -p $$(@D)
-	$$(SHOW)$(2) -fopenacc $(if $(HAVE_NVPTX),$(NVPTX_FLAGS),-foffload=disable) $(BENCH_FLAGS) $(4) $$< -lm -o $$@
+	$$(SHOW)$(2) -fopenacc $(if $(HAVE_NVPTX),$(NVPTX_FLAGS),-foffload=disable) $$(BENCH_FLAGS) $(4) $$< -lm -o $$@
 $(BENCH)/%.plugin: bench/%.$(1) $(BENCH_HEADERS) $(FRONTEND) $(FORTRAN_FILES) | $(RUNTIME_FILES)
 	@mkdir -p $$(@D)
-	$$(SHOW)$(BUILD)/bin/$(3) $(BENCH_FLAGS) -DBUILT_FOR_LIBOACC $(4) $$< -lm -o $$@
+	$$(SHOW)$(BUILD)/bin/$(3) $$(BENCH_FLAGS) -DBUILT_FOR_LIBOACC $(4) $$< -lm -o $$@
 endef
 $(eval $(call openacc_bench_rules,c,$(CC),oacc-gcc))
 $(eval $(call openacc_bench_rules,cpp,$(CXX),oacc-g++))

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.13)
+project(user C)
+find_package(liboacc 0.1 REQUIRED)
+add_executable(user user.c)
+target_link_libraries(user liboacc::oacc)
