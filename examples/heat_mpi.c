@@ -92,10 +92,9 @@ static void relax(double *restrict next, const double *restrict u, const int low
                   const int high[3], int queue) {
   long row = cells[2] + 2;
   long plane = row * (cells[1] + 2);
-  long size = (long)volume;
   (void)queue; /* GCC does not count the clause as a use */
   int i0 = low[0], i1 = high[0], j0 = low[1], j1 = high[1], k0 = low[2], k1 = high[2];
-#pragma acc parallel loop collapse(3) present(next[0 : size], u[0 : size]) async(queue)
+#pragma acc parallel loop collapse(3) present(next[0:volume], u[0:volume]) async(queue)
   for (int i = i0; i <= i1; i++)
     for (int j = j0; j <= j1; j++)
       for (int k = k0; k <= k1; k++) {
@@ -213,7 +212,7 @@ int main(int argc, char **argv) {
   }
 
   double seconds;
-#pragma acc data copy(u[0 : volume], next[0 : volume])
+#pragma acc data copy(u[0:volume], next[0:volume])
   {
     step(next, u); /* builds the kernels; the first timed step repeats it */
     seconds = -MPI_Wtime();

@@ -1,6 +1,5 @@
 /* The calls of oacc/array.h that make, describe, resize and free arrays. */
 #include "array/array.h"
-#include "abi/boundary.h"
 #include "core/transfer.h"
 #include <stdlib.h>
 #include <string.h>
@@ -8,17 +7,7 @@
 enum { HOST_MEMORY_FLAGS = 0x0f };
 
 oacc_status array_status(const char *name, struct error *error) {
-  return error ? boundary_status(error_prefix(error, "%s", name)) : OACC_SUCCESS;
-}
-
-static struct error *check_array(oacc_array array) {
-  return array ? NULL : error_new(OACC_ERROR_INVALID_ARGUMENT, "the array is null");
-}
-
-struct error *array_queue(oacc_array array, int async, struct queue **queue) {
-  TRY(check_array(array));
-  if (async == ASYNC_NOVAL || async == ASYNC_SYNC) async = array->async;
-  return queue_get(array->storage->kind.device, async, queue);
+  return entry_end_status(error ? error_prefix(error, "%s", name) : NULL);
 }
 
 static struct error *read_kind(oacc_type host_type, oacc_type device_type, unsigned flags,
@@ -69,6 +58,7 @@ static struct error *create(const struct storage_kind *kind, size_t rows, size_t
 
 oacc_status oacc_array_create(size_t rows, size_t columns, oacc_type host_type,
                               oacc_type device_type, unsigned flags, int async, oacc_array *made) {
+  ENTRY_BEGIN();
   struct storage_kind kind;
   struct error *error = read_kind(host_type, device_type, flags, &kind);
   if (!error) error = device_current(&kind.device);
@@ -78,6 +68,7 @@ oacc_status oacc_array_create(size_t rows, size_t columns, oacc_type host_type,
 oacc_status oacc_array_create_like(oacc_array model, size_t rows, size_t columns,
                                    oacc_type host_type, oacc_type device_type, unsigned flags,
                                    oacc_array *made) {
+  ENTRY_BEGIN();
   if (!model) return array_status(__func__, check_array(model));
   struct storage_kind kind = {.device = model->storage->kind.device};
   struct error *error = read_kind(host_type, device_type, flags, &kind);
@@ -124,11 +115,13 @@ static struct error *wrap(void *host, size_t rows, size_t columns, oacc_type typ
 
 oacc_status oacc_array_wrap(void *host, size_t rows, size_t columns, oacc_type type, int async,
                             oacc_array *made) {
+  ENTRY_BEGIN();
   return array_status(__func__, wrap(host, rows, columns, type, async, made));
 }
 
 oacc_status oacc_array_free(oacc_array array) {
   if (!array) return OACC_SUCCESS;
+  ENTRY_BEGIN();
   struct queue *queue;
   struct error *error = array_queue(array, ASYNC_NOVAL, &queue);
   if (!error) error = storage_release(array->storage, queue);
@@ -175,10 +168,12 @@ static struct error *resize(oacc_array array, size_t rows, size_t columns) {
 }
 
 oacc_status oacc_array_resize(oacc_array array, size_t rows, size_t columns) {
+  ENTRY_BEGIN();
   return array_status(__func__, resize(array, rows, columns));
 }
 
 oacc_status oacc_array_grow(oacc_array array, size_t rows, size_t columns) {
+  ENTRY_BEGIN();
   if (rows < oacc_array_rows(array)) rows = array->rows;
   if (columns < oacc_array_columns(array)) columns = array->columns;
   return array_status(__func__, resize(array, rows, columns));

@@ -2,6 +2,7 @@
    may use it, but none while it is resized or freed. */
 #ifndef LIBOACC_ARRAY_ARRAY_H
 #define LIBOACC_ARRAY_ARRAY_H
+#include "abi/entry.h"
 #include "array/storage.h"
 #include <oacc/array.h>
 
@@ -13,8 +14,18 @@ struct oacc_array_object {
   _Atomic queue_mark staging_read; /* the latest upload from its part of the staging buffer */
 };
 
+MUST_USE static inline struct error *check_array(oacc_array array) {
+  return array ? NULL : error_new(OACC_ERROR_INVALID_ARGUMENT, "the array is null");
+}
+
 /* The queue for a call's ASYNC argument.  A null array is an error. */
-MUST_USE struct error *array_queue(oacc_array, int async, struct queue **);
+MUST_USE static inline struct error *array_queue(oacc_array array, int async,
+                                                 struct queue **queue) {
+  TRY(check_array(array));
+  if (async == ASYNC_NOVAL || async == ASYNC_SYNC) async = array->async;
+  return queue_get(array->storage->kind.device, async, queue);
+}
+
 /* Ends the entry point NAME. */
 oacc_status array_status(const char *name, struct error *);
 

@@ -60,10 +60,12 @@ static struct error *allocate_sides(struct storage *storage) {
 static void free_sides(struct storage *storage) {
   if (storage->staging && storage->staging != storage->device)
     error_free(memory_free_for_user(storage->staging));
-  if (!host_is_pooled(&storage->kind))
-    free(storage->host);
-  else if (storage->host && storage->host != storage->device)
-    error_free(memory_free_for_user(storage->host));
+  if (storage->host && storage->host != storage->device) {
+    if (host_is_pooled(&storage->kind))
+      error_free(memory_free_for_user(storage->host));
+    else
+      free(storage->host);
+  }
   if (storage->device) error_free(memory_free_for_user(storage->device));
 }
 

@@ -172,11 +172,13 @@ static struct error *update(oacc_array array, oacc_array_side to, size_t rows, s
 }
 
 oacc_status oacc_array_update(oacc_array array, oacc_array_side to, int async) {
+  ENTRY_BEGIN();
   return array_status(
       __func__, update(array, to, oacc_array_rows(array), oacc_array_columns(array), 0, async));
 }
 
 oacc_status oacc_array_update_first(oacc_array array, oacc_array_side to, size_t count, int async) {
+  ENTRY_BEGIN();
   size_t columns = oacc_array_columns(array);
   size_t all = oacc_array_rows(array) * columns;
   if (array && count > all)
@@ -189,6 +191,7 @@ oacc_status oacc_array_update_first(oacc_array array, oacc_array_side to, size_t
 
 oacc_status oacc_array_update_block(oacc_array array, oacc_array_side to, size_t rows,
                                     size_t columns, int async) {
+  ENTRY_BEGIN();
   return array_status(__func__, update(array, to, rows, columns, 0, async));
 }
 
@@ -240,10 +243,12 @@ static struct error *fill(oacc_array array, oacc_array_side sides, const void *v
 }
 
 oacc_status oacc_array_fill(oacc_array array, oacc_array_side sides, const void *value, int async) {
+  ENTRY_BEGIN();
   return array_status(__func__, fill(array, sides, value, async));
 }
 
 oacc_status oacc_array_wait(oacc_array array) {
+  ENTRY_BEGIN();
   struct queue *queue;
   struct error *error = array_queue(array, ASYNC_NOVAL, &queue);
   return array_status(__func__, error ? error : queue_wait(queue));
@@ -279,5 +284,6 @@ static struct error *print(oacc_array array, oacc_array_side side, FILE *file) {
 }
 
 oacc_status oacc_array_print(oacc_array array, oacc_array_side side, FILE *file) {
+  ENTRY_BEGIN();
   return array_status(__func__, print(array, side, file));
 }

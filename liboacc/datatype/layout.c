@@ -30,22 +30,22 @@ void layout_release(struct layout *layout) {
   free(layout);
 }
 
-static struct error *layout_new(enum layout_kind kind, size_t size, struct layout **made) {
-  struct layout *layout = calloc(1, sizeof *layout);
-  if (!layout) return error_no_host_memory();
-  layout->kind = kind;
-  layout->size = size;
-  atomic_init(&layout->references, 1);
-  *made = layout;
+/* Moves CONTENTS to the heap, with one reference. */
+static struct error *layout_new(struct layout contents, struct layout **made) {
+  *made = malloc(sizeof **made);
+  if (!*made) return error_no_host_memory();
+  **made = contents;
+  atomic_init(&(*made)->references, 1);
   return NULL;
 }
 
 static struct error *run_new(size_t size, struct layout **made) {
-  TRY(layout_new(LAYOUT_RUN, size, made));
-  (*made)->granule = granule_of(size);
-  (*made)->segments = 1;
-  (*made)->end = (ptrdiff_t)size;
-  return NULL;
+  return layout_new((struct layout){.kind = LAYOUT_RUN,
+                                    .granule = granule_of(size),
+                                    .size = size,
+                                    .segments = 1,
+                                    .end = (ptrdiff_t)size},
+                    made);
 }
 
 struct repeat repeat_simplify(struct repeat repeat) {
@@ -81,13 +81,15 @@ struct error *layout_repeat(struct repeat repeat, struct layout **made) {
   repeat = repeat_simplify(repeat);
   size_t size = repeat.count * repeat.child->size;
   if (repeat_is_contiguous(repeat)) return run_new(size, made);
-  TRY(layout_new(LAYOUT_LOOP, size, made));
-  struct layout *layout = *made;
-  layout->loop = repeat;
+  TRY(layout_new(
+      (struct layout){.kind = LAYOUT_LOOP,
+                      .granule = granule_of(repeat.child->granule | (size_t)repeat.stride),
+                      .size = size,
+                      .segments = repeat_segments(repeat),
+                      .end = repeat_end(repeat),
+                      .loop = repeat},
+      made));
   layout_retain(repeat.child);
-  layout->granule = granule_of(repeat.child->granule | (size_t)repeat.stride);
-  layout->segments = repeat_segments(repeat);
-  layout->end = repeat_end(repeat);
   return NULL;
 }
 
@@ -129,7 +131,7 @@ size_t layout_find_block(const struct layout *layout, size_t position) {
 }
 
 static void builder_append(struct layout_builder *builder, struct layout_block block) {
-  if (builder->count == builder->capacity) {
+  if (!builder->blocks || builder->count == builder->capacity) {
     size_t capacity = builder->capacity ? 2 * builder->capacity : 16;
     struct layout_block *blocks = realloc(builder->blocks, capacity * sizeof *blocks);
     if (!blocks) {
@@ -210,7 +212,7 @@ static struct error *list_of_blocks(const struct layout_block *blocks, size_t co
   bool nested = false;
   for (size_t i = 0; i < count; i++) nested |= blocks[i].repeat.child != NULL;
   struct layout *layout;
-  TRY(layout_new(LAYOUT_LIST, 0, &layout));
+  TRY(layout_new((struct layout){.kind = LAYOUT_LIST}, &layout));
   layout->list.starts = malloc((count + 1) * sizeof(size_t));
   layout->list.offsets = malloc(count * sizeof(ptrdiff_t));
   layout->list.repeats = nested ? malloc(count * sizeof(struct repeat)) : NULL;

@@ -1,6 +1,6 @@
 /* The pack, unpack and request calls of oacc/datatype.h: they check everything first, find out what
    memory each side is, and hand a move to route.c. */
-#include "abi/boundary.h"
+#include "abi/entry.h"
 #include "core/delivery.h"
 #include "core/present.h"
 #include "datatype/route.h"
@@ -178,15 +178,17 @@ static oacc_status enter(const char *name, const struct call *call, oacc_request
     made = NULL;
   }
   if (request) *request = made;
-  return error ? boundary_status(error_prefix(error, "%s", name)) : OACC_SUCCESS;
+  return entry_end_status(error ? error_prefix(error, "%s", name) : NULL);
 }
 
 oacc_status oacc_pack(const void *in, size_t count, oacc_type type, void *out, int async) {
+  ENTRY_BEGIN();
   struct call call = {false, in, out, count, type, 0, OACC_TO_END, SIZE_MAX, 0, async};
   return enter(__func__, &call, NULL);
 }
 
 oacc_status oacc_unpack(const void *in, size_t count, oacc_type type, void *out, int async) {
+  ENTRY_BEGIN();
   struct call call = {true, out, in, count, type, 0, OACC_TO_END, SIZE_MAX, 0, async};
   return enter(__func__, &call, NULL);
 }
@@ -194,6 +196,7 @@ oacc_status oacc_unpack(const void *in, size_t count, oacc_type type, void *out,
 oacc_status oacc_pack_range(const void *in, size_t count, oacc_type type, size_t offset,
                             size_t size, void *out, size_t capacity, unsigned hints, int async,
                             oacc_request *request) {
+  ENTRY_BEGIN();
   struct call call = {false, in, out, count, type, offset, size, capacity, hints, async};
   return enter(__func__, &call, request);
 }
@@ -201,6 +204,7 @@ oacc_status oacc_pack_range(const void *in, size_t count, oacc_type type, size_t
 oacc_status oacc_unpack_range(const void *in, size_t capacity, size_t count, oacc_type type,
                               size_t offset, size_t size, void *out, unsigned hints, int async,
                               oacc_request *request) {
+  ENTRY_BEGIN();
   struct call call = {true, out, in, count, type, offset, size, capacity, hints, async};
   return enter(__func__, &call, request);
 }

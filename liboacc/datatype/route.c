@@ -179,12 +179,12 @@ static struct error *with_device(const struct move *move, struct side typed, str
 struct error *route_move(const struct move *move, struct side typed, struct side packed, int async,
                          struct queue **queue) {
   *queue = NULL;
-  if (!on_device(typed) && !on_device(packed)) return host_to_host(move, async, queue);
   struct queue *typed_queue = NULL;
   if (on_device(typed)) TRY(queue_get(typed.device, async, &typed_queue));
   struct queue *packed_queue = on_device(packed) ? typed_queue : NULL;
   if (on_device(packed) && (!typed_queue || packed.device != typed.device))
     TRY(queue_get(packed.device, async, &packed_queue));
+  if (!typed_queue && !packed_queue) return host_to_host(move, async, queue);
   TRY(with_device(move, typed, packed, typed_queue, packed_queue));
   if (typed_queue && packed_queue && typed_queue != packed_queue)
     return error_first(drain(typed_queue), drain(packed_queue));

@@ -68,55 +68,55 @@ struct error *type_measure(const struct oacc_type_object *type, size_t count, si
 }
 
 /* Opens a query about COUNT items. */
-static oacc_status query(oacc_type handle, size_t count, bool has_results,
-                         const struct oacc_type_object **type) {
+static struct error *query(oacc_type handle, size_t count, bool has_results,
+                           const struct oacc_type_object **type) {
   size_t size;
   struct span span;
-  struct error *error = type_resolve(handle, type);
-  if (!error) error = type_measure(*type, count, &size, &span);
-  if (!error && !has_results)
-    error = error_new(OACC_ERROR_INVALID_ARGUMENT, "the pointer for the result is null");
-  return boundary_status(error);
+  TRY(type_resolve(handle, type));
+  if (!has_results)
+    return error_new(OACC_ERROR_INVALID_ARGUMENT, "the pointer for the result is null");
+  return type_measure(*type, count, &size, &span);
+}
+
+static void tell_span(struct span span, ptrdiff_t *lower_bound, ptrdiff_t *extent) {
+  *lower_bound = span.low;
+  *extent = span.high - span.low;
 }
 
 oacc_status oacc_type_size(oacc_type type, size_t *size) {
   const struct oacc_type_object *object;
-  oacc_status status = query(type, 1, size, &object);
-  if (!status) *size = object->size;
-  return status;
+  struct error *error = query(type, 1, size, &object);
+  if (!error) *size = object->size;
+  return boundary_status(error);
 }
 
 oacc_status oacc_type_extent(oacc_type type, ptrdiff_t *lower_bound, ptrdiff_t *extent) {
   const struct oacc_type_object *object;
-  oacc_status status = query(type, 1, lower_bound && extent, &object);
-  if (status) return status;
-  *lower_bound = object->bounds.low;
-  *extent = type_extent(object);
-  return OACC_SUCCESS;
+  struct error *error = query(type, 1, lower_bound && extent, &object);
+  if (!error) tell_span(object->bounds, lower_bound, extent);
+  return boundary_status(error);
 }
 
 oacc_status oacc_type_true_extent(oacc_type type, ptrdiff_t *lower_bound, ptrdiff_t *extent) {
   const struct oacc_type_object *object;
-  oacc_status status = query(type, 1, lower_bound && extent, &object);
-  if (status) return status;
-  *lower_bound = object->true_bounds.low;
-  *extent = object->true_bounds.high - object->true_bounds.low;
-  return OACC_SUCCESS;
+  struct error *error = query(type, 1, lower_bound && extent, &object);
+  if (!error) tell_span(object->true_bounds, lower_bound, extent);
+  return boundary_status(error);
 }
 
 oacc_status oacc_type_elements(oacc_type type, size_t count, size_t *elements) {
   const struct oacc_type_object *object;
-  oacc_status status = query(type, count, elements, &object);
-  if (!status) *elements = count * object->elements;
-  return status;
+  struct error *error = query(type, count, elements, &object);
+  if (!error) *elements = count * object->elements;
+  return boundary_status(error);
 }
 
 oacc_status oacc_type_segments(oacc_type type, size_t count, size_t *segments) {
   const struct oacc_type_object *object;
-  oacc_status status = query(type, count, segments, &object);
-  if (!status)
+  struct error *error = query(type, count, segments, &object);
+  if (!error)
     *segments = repeat_segments((struct repeat){object->layout, count, type_extent(object)});
-  return status;
+  return boundary_status(error);
 }
 
 oacc_status oacc_type_refuse(oacc_status status, const char *message) {

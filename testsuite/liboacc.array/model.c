@@ -21,8 +21,8 @@ static size_t size_of(oacc_type type) {
   X(UINT8, uint8_t)                                                                                \
   X(INT16, int16_t)                                                                                \
   X(UINT16, uint16_t)                                                                              \
-  X(INT32, int32_t) X(UINT32, uint32_t) X(INT64, int64_t) X(UINT64, uint64_t) X(FLOAT, float)      \
-      X(DOUBLE, double)
+  X(INT32, int32_t)                                                                                \
+  X(UINT32, uint32_t) X(INT64, int64_t) X(UINT64, uint64_t) X(FLOAT, float) X(DOUBLE, double)
 
 static void store(oacc_type type, void *values, size_t i, int value) {
 #define STORE(name, c_type)                                                                        \
