@@ -152,6 +152,28 @@ START_TEST(groups_share_local_memory) {
 }
 END_TEST
 
+/* As for a section a[first:count], whose element 0 is not on the device. */
+START_TEST(a_pointer_may_lie_outside_its_memory) {
+  enum { FIRST = 1 << 28 };
+  uint32_t *section = zeros_on_device(256);
+  uintptr_t origin = (uintptr_t)section - FIRST * sizeof *section;
+  LAUNCH(stream, "lanes", .global = {64}, .group = {64}, .offset = {FIRST},
+         ARGUMENTS(VALUE(origin)));
+  ck_assert_uint_eq(word_at(section + 63), 63);
+  release(section, 256);
+}
+END_TEST
+
+START_TEST(groups_may_be_as_large_as_the_device_says) {
+  size_t size = properties.max_group_size < 1024 ? properties.max_group_size : 1024;
+  ck_assert_uint_ge(kernel_named("lanes")->max_group_size, size);
+  uint32_t *out = zeros_on_device(size * sizeof *out);
+  LAUNCH(stream, "lanes", .global = {size}, .group = {size}, ARGUMENTS(VALUE(out)));
+  ck_assert_uint_eq(word_at(out + size - 1), size - 1);
+  release(out, size * sizeof *out);
+}
+END_TEST
+
 static void chase(uint32_t *target) {
   uint32_t **link = allocate(MEMORY_DEVICE, sizeof target);
   upload(link, &target, sizeof target);
@@ -199,6 +221,8 @@ Suite *test_suite(void) {
                           many_groups_fit_along_every_dimension,
                           arguments_are_taken_at_the_call,
                           groups_share_local_memory,
+                          a_pointer_may_lie_outside_its_memory,
+                          groups_may_be_as_large_as_the_device_says,
                           pointers_in_memory_reach_later_allocations,
                           kernels_reach_managed_memory,
                           kernels_reach_pinned_memory};
