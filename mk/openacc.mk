@@ -7,5 +7,6 @@ EXAMPLES_LEFT_OUT += cublas
 endif
 
 BENCH_FILES += $(BUILD)/bench/openacc/threads $(BUILD)/bench/openacc/threads.stock
-$(BUILD)/bench/openacc/threads.stock: BENCH_FLAGS += -I$(BUILD)/include
-$(BUILD)/bench/openacc/threads.stock: | $(PUBLIC_HEADERS)
+$(BUILD)/bench/openacc/threads.stock: bench/openacc/threads.c bench/workloads/timing.h | $(PUBLIC_HEADERS)
+	@mkdir -p $(@D)
+	$(SHOW)$(CC) -I$(BUILD)/include $(BENCH_FLAGS) $< -lgomp -pthread -o $@
