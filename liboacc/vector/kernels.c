@@ -20,9 +20,10 @@ static const unsigned char reduce_source[] = {
 enum {
   GPU_GROUP = 256,
   CPU_LANES = 8,
-  CPU_RUN = 16384, /* elements that are worth another thread */
-  CPU_RUNS = 256,  /* at most; not the number of threads, on which no result may depend */
-  SCRATCH = 4096,  /* reals of local memory at most */
+  CPU_REDUCTION_LANES = 32, /* too many to unroll: GCC would then add them one at a time */
+  CPU_RUN = 16384,          /* elements that are worth another thread */
+  CPU_RUNS = 256,           /* at most; not the number of threads, on which no result may depend */
+  SCRATCH = 4096,           /* reals of local memory at most */
   MOST_PARTIALS = 1 << 16
 };
 
@@ -49,10 +50,11 @@ static struct variant {
 static void define_variant(enum vector_kernel which, const char *source, unsigned choices) {
   bool is_double = choices & 1, contiguous = choices & 2, one_pass = choices & 4;
   struct variant *variant = &variants[which][is_double][contiguous][one_pass];
+  int cpu_lanes = kernels[which].width ? CPU_REDUCTION_LANES : CPU_LANES;
   snprintf(variant->options, sizeof variant->options,
            "-DREAL=%s -DCONTIGUOUS=%d -DONE_PASS=%d -DLANES=%d -DWIDTH=%d",
            is_double ? "double" : "float", contiguous, one_pass,
-           contiguous ? CPU_LANES : kernels[which].gpu_lanes, kernels[which].width);
+           contiguous ? cpu_lanes : kernels[which].gpu_lanes, kernels[which].width);
   variant->builtin.source = source;
   variant->builtin.options = variant->options;
   variant->builtin.name = kernels[which].name;

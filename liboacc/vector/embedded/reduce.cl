@@ -19,7 +19,7 @@ typedef struct {
 #endif
 
 #define ADD(a, b) ((a) + (b))
-#define GREATER(a, b) ((b) > (a) || (b) != (b) ? (b) : (a))
+#define GREATER(a, b) (((b) > (a)) | ((b) != (b)) ? (b) : (a))
 #define NOTHING (adds ? (real)0 : (real)-INFINITY)
 
 static inline real join(bool adds, real a, real b) { return adds ? ADD(a, b) : GREATER(a, b); }
@@ -32,20 +32,29 @@ static inline bool violates(real x, real constraint) {
 
 #define X (IN_USE(j) ? LOAD(ELEMENTS(members.x[j])) : (real)0)
 #define Y (IN_USE(j) ? LOAD(ELEMENTS(members.y[j])) : (real)0)
-#define REDUCE(OPERATION, COMMON, P, Q, JOIN, TERM, EFFECT)                                        \
+#define ACCUMULATE(C, P, Q, JOIN, TERM, EFFECT)                                                    \
+  EACH_LANE if (HAS(k)) {                                                                          \
+    real c = C; real p = P; real q = Q; real term = TERM;                                          \
+    totals[j][k % COLUMNS] = JOIN(totals[j][k % COLUMNS], term);                                   \
+    EFFECT;                                                                                        \
+  }
+/* A CPU vectorises the loop over the lanes, and finds the common vector in its cache. */
+#if CONTIGUOUS
+#define REDUCE(OPERATION, C, P, Q, JOIN, TERM, EFFECT)                                             \
   case OPERATION:                                                                                  \
-    SWEEP(real common[LANES]; EACH_LANE common[k] = COMMON; EACH_ROW {                             \
-      real p[LANES]; real q[LANES];                                                                \
-      EACH_LANE p[k] = P;                                                                          \
-      EACH_LANE q[k] = Q;                                                                          \
-      EACH_LANE if (HAS(k)) {                                                                      \
-        real term = TERM;                                                                          \
-        totals[j][k % COLUMNS] = JOIN(totals[j][k % COLUMNS], term);                               \
-        EFFECT;                                                                                    \
-      }                                                                                            \
+    SWEEP(EACH_ROW ACCUMULATE(C, P, Q, JOIN, TERM, EFFECT))                                        \
+    break;
+#else
+#define REDUCE(OPERATION, C, P, Q, JOIN, TERM, EFFECT)                                             \
+  case OPERATION:                                                                                  \
+    SWEEP(real cs[LANES]; EACH_LANE cs[k] = C; EACH_ROW {                                          \
+      real ps[LANES]; EACH_LANE ps[k] = P;                                                         \
+      real qs[LANES]; EACH_LANE qs[k] = Q;                                                         \
+      ACCUMULATE(cs[k], ps[k], qs[k], JOIN, TERM, EFFECT)                                          \
     })                                                                                             \
     break;
-#define SQUARE ((p[k] * q[k]) * (p[k] * q[k]))
+#endif
+#define SQUARE ((p * q) * (p * q))
 
 #if CONTIGUOUS
 #define SHARE_IN_GROUP
@@ -116,18 +125,18 @@ __kernel void reduce(ulong n, uint operation, uint count, __global real *w, redu
   real totals[WIDTH][COLUMNS];
   CLEAR
   switch (operation) {
-    REDUCE(VECTOR_DOT, LOAD(w), X, 0, ADD, common[k] * p[k], )
+    REDUCE(VECTOR_DOT, LOAD(w), X, 0, ADD, c * p, )
     REDUCE(VECTOR_SQUARES, 0, X, Y, ADD, SQUARE, )
-    REDUCE(VECTOR_MASKED_SQUARES, LOAD(w), X, Y, ADD, common[k] > 0 ? SQUARE : (real)0, )
+    REDUCE(VECTOR_MASKED_SQUARES, LOAD(w), X, Y, ADD, c > 0 ? SQUARE : (real)0, )
 #if WIDTH == 1
-    REDUCE(VECTOR_MAGNITUDES, 0, X, 0, ADD, fabs(p[k]), )
-    REDUCE(VECTOR_GREATEST_MAGNITUDE, 0, X, 0, GREATER, fabs(p[k]), )
-    REDUCE(VECTOR_GREATEST_NEGATION, 0, X, 0, GREATER, -p[k], )
+    REDUCE(VECTOR_MAGNITUDES, 0, X, 0, ADD, fabs(p), )
+    REDUCE(VECTOR_GREATEST_MAGNITUDE, 0, X, 0, GREATER, fabs(p), )
+    REDUCE(VECTOR_GREATEST_NEGATION, 0, X, 0, GREATER, -p, )
     REDUCE(VECTOR_GREATEST_NEGATED_QUOTIENT, 0, X, Y, GREATER,
-           q[k] != 0 ? -p[k] / q[k] : (real)-INFINITY, )
-    REDUCE(VECTOR_TESTED_INVERSE, 0, X, 0, GREATER, p[k] == 0 ? (real)1 : (real)0,
-           if (p[k] != 0) w[AT(k)] = 1 / p[k])
-    REDUCE(VECTOR_VIOLATIONS, 0, X, Y, GREATER, violates(p[k], q[k]) ? (real)1 : (real)0,
+           q != 0 ? -p / q : (real)-INFINITY, )
+    REDUCE(VECTOR_TESTED_INVERSE, 0, X, 0, GREATER, p == 0 ? (real)1 : (real)0,
+           if (p != 0) w[AT(k)] = 1 / p)
+    REDUCE(VECTOR_VIOLATIONS, 0, X, Y, GREATER, violates(p, q) ? (real)1 : (real)0,
            w[AT(k)] = term)
 #endif
   }

@@ -1,5 +1,5 @@
-/* How work-items share a vector.  Each takes LANES elements at a time, and loads them all before it
-   stores any: so many loads are in flight, or one SIMD register, even if the vectors are the same.
+/* How work-items share a vector.  Each takes LANES elements at a time.  Loading them all before
+   storing any keeps loads in flight, or fills SIMD registers, even if the vectors are the same.
 
    With CONTIGUOUS, for a CPU, a work-item has one run of the vector.  Otherwise neighbouring
    work-items have neighbouring elements.  SWEEP(BODY) covers the elements below `n`; in BODY, lane k
