@@ -64,3 +64,14 @@ check-gcc-bundle: check-gcc-programs $(BUILD)/lib/liboacc.so
 	@printf '#!/bin/sh\ncd "$$(dirname "$$0")" && LIBGOMP=$${LIBGOMP:-%s} exec ./run $${DEVICES:-%s}\n' \
 	  '$(GCC_LIBGOMP)' '$(GCC_DEVICES)' >$(GCC_BUNDLE)/run.sh && chmod +x $(GCC_BUNDLE)/run.sh
 	@echo "$(GCC_BUNDLE)/run.sh runs the tests"
+
+# The host code of another GCC, such as conda-forge's: make check-gcc-other GCC_PREFIX=FOLDER
+.PHONY: check-gcc-other
+other_gcc = $(firstword $(wildcard $(GCC_PREFIX)/bin/*-gnu-$(1) $(GCC_PREFIX)/bin/$(1)))
+check-gcc-other:
+	@test -n '$(GCC_PREFIX)' -a -x '$(call other_gcc,gcc)' || \
+	  { echo "Set GCC_PREFIX to a folder whose bin has gcc, g++ and gfortran."; exit 1; }
+	@$(MAKE) --no-print-directory check-gcc GCC_SUITE=gcc$$($(call other_gcc,gcc) -dumpversion) \
+	  GCC_CC=$(call other_gcc,gcc) GCC_CXX=$(call other_gcc,g++) GCC_FC=$(call other_gcc,gfortran) \
+	  GCC_FLAGS='-foffload=disable -fpermissive -Wl,-rpath,$(GCC_PREFIX)/lib' \
+	  GCC_EXCEPTIONS='$(GCC_EXCEPTIONS) testsuite/gcc/exceptions-no-offload'

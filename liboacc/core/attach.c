@@ -66,11 +66,9 @@ static struct error *record_add(struct mapping *mapping, const struct attach_req
                                 struct attachment **added) {
   if (!mapping->attachments)
     __atomic_store_n(&mapping->attachments, calloc(1, sizeof(struct ranges)), __ATOMIC_RELEASE);
-  struct attachment *record = malloc(sizeof *record + request->size);
-  struct error *error =
-      record && mapping->attachments
-          ? ranges_insert(mapping->attachments, (uintptr_t)request->pointer, record)
-          : error_no_host_memory();
+  struct attachment *record = mapping->attachments ? malloc(sizeof *record + request->size) : NULL;
+  if (!record) return error_no_host_memory();
+  struct error *error = ranges_insert(mapping->attachments, (uintptr_t)request->pointer, record);
   if (error) {
     free(record);
     return error;

@@ -8,7 +8,8 @@
 #include <stdlib.h>
 
 int main(int argc, char **argv) {
-  int how = argv[argc - 1][0], *nowhere = NULL;
+  char how = argv[argc - 1][0];
+  int *nowhere = NULL;
 #pragma acc serial
   printf("before %d\n", 40 + argc);
 #pragma acc serial deviceptr(nowhere) async

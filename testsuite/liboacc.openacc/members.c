@@ -5,7 +5,7 @@
 
 enum { N = 100 };
 struct box {
-  char tag;
+  short tag;
   int *values;
   double gap[N], sum;
 };

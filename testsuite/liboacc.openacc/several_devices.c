@@ -8,7 +8,6 @@
 
 /* Weak, since the preloaded build is linked with libgomp alone. */
 #pragma weak acc_memcpy_d2d_async
-void acc_memcpy_d2d_async(void *, void *, size_t, int, int, int);
 
 enum { DEVICES = 4, N = 1000 };
 static int a[N];

@@ -97,20 +97,20 @@ static struct error *launch_with_parcel(struct region_code *code, struct region_
   return error;
 }
 
-static struct error *run_on_own_memory(struct region_code *code, struct region_call *call) {
-  size_t count = call->slot_count;
-  struct clauses clauses = {.queue = call->queue,
+static struct error *run_on_own_memory(struct region_code *code, struct region_call call) {
+  size_t count = call.slot_count;
+  struct clauses clauses = {.queue = call.queue,
                             .count = count,
                             .slots = alloca((count + 1) * sizeof(struct slot)),
                             .addresses = alloca((count + 1) * sizeof(void *)),
                             .parcel_size = code->takes_parcel ? count * sizeof(void *) : 0};
-  call->addresses = clauses.addresses;
+  call.addresses = clauses.addresses;
   struct activity activity;
-  report_begin(&activity, ACTIVITY_ENTER_DATA, call->queue, true);
-  TRY(clauses_read(&clauses, call->host_addresses, call->sizes, call->kinds, code->slots));
+  report_begin(&activity, ACTIVITY_ENTER_DATA, call.queue, true);
+  TRY(clauses_read(&clauses, call.host_addresses, call.sizes, call.kinds, code->slots));
   TRY(clauses_enter(&clauses));
-  TRY(launch_with_parcel(code, call, &clauses, &activity));
-  report_begin(&activity, ACTIVITY_EXIT_DATA, call->queue, true);
+  TRY(launch_with_parcel(code, &call, &clauses, &activity));
+  report_begin(&activity, ACTIVITY_EXIT_DATA, call.queue, true);
   TRY(clauses_leave(&clauses));
   report_end(&activity);
   return NULL;
@@ -123,7 +123,7 @@ static const struct site *site_of(region_function *function) {
 static struct error *run_emulated(region_function *function, struct region_call *call) {
   struct emulated_code emulated = {
       {.takes_parcel = true, .site = activity_context.site, .launch = launch_emulated}, function};
-  return run_on_own_memory(&emulated.code, call);
+  return run_on_own_memory(&emulated.code, *call);
 }
 
 static struct error *no_code_error(const struct device *device) {
@@ -137,7 +137,7 @@ static struct error *no_code_error(const struct device *device) {
 static struct error *run(region_function *function, struct region_code *code,
                          struct region_call *call) {
   struct device *device = call->queue->device;
-  if (code && !device->properties.shares_host_memory) return run_on_own_memory(code, call);
+  if (code && !device->properties.shares_host_memory) return run_on_own_memory(code, *call);
   if (!code && device->type == DEVICE_EMULATOR) return run_emulated(function, call);
   if (!code && device->type != DEVICE_HOST) return no_code_error(device);
   if (!code) {
