@@ -46,10 +46,20 @@ static bool allows_ragged_groups(const struct translation *translation, const ch
   return false;
 }
 
+/* Then the driver may compile other code than the translator sees. */
+static bool asks_which_compiler(const struct source *source) {
+  static const char *const marks[] = {"__OACC_", "__NV_",     "POCL_",          "cl_nv_",
+                                      "cl_amd_", "cl_intel_", "cl_khr_subgroup"};
+  for (size_t i = 0; i < sizeof marks / sizeof *marks; i++)
+    if (strstr(source->bytes, marks[i])) return true;
+  return false;
+}
+
 /* Only our own translator can tell whether a kernel sees its groups.  It knows a subset of the
    language; kernels beyond that are taken to see them. */
 static struct translation study(const struct source *source) {
-  struct translation translation;
+  struct translation translation = {0};
+  if (asks_which_compiler(source)) return translation;
   struct error *error = translate(source, TARGET_HOST, &translation);
   if (error) translation = (struct translation){0};
   error_free(error);
