@@ -62,24 +62,25 @@ static void record_remove(struct mapping *mapping, struct attachment *record) {
   free(record);
 }
 
-static struct error *record_add(struct mapping *mapping, const struct attach_request *request,
-                                struct attachment **added) {
+/* Null if memory ran out. */
+static struct attachment *record_add(struct mapping *mapping,
+                                     const struct attach_request *request) {
   if (!mapping->attachments)
     __atomic_store_n(&mapping->attachments, calloc(1, sizeof(struct ranges)), __ATOMIC_RELEASE);
   struct attachment *record = mapping->attachments ? malloc(sizeof *record + request->size) : NULL;
-  if (!record) return error_no_host_memory();
+  if (!record) return NULL;
   struct error *error = ranges_insert(mapping->attachments, (uintptr_t)request->pointer, record);
   if (error) {
+    error_free(error);
     free(record);
-    return error;
+    return NULL;
   }
   *record = (struct attachment){.pointer = request->pointer,
                                 .host_value = load_pointer(request->pointer),
                                 .size = request->size};
   memcpy(record->image, request->pointer, request->size);
   if (request->value) memcpy(record->image, &request->value, sizeof(void *));
-  *added = record;
-  return NULL;
+  return record;
 }
 
 static bool bounds_are_current(const struct attachment *record, size_t size) {
@@ -105,7 +106,8 @@ static struct error *attach_locked(struct queue *queue, struct mapping *mapping,
      attachment of an enclosing one. */
   size_t count = record ? record->count : 0;
   if (record) record_remove(mapping, record);
-  TRY(record_add(mapping, request, &record));
+  record = record_add(mapping, request);
+  if (!record) return error_no_host_memory();
   record->count = request->value ? count + request->counted : 0;
   void *address = mapping_device_address(mapping, record->pointer);
   TRY(transfer_to_device(queue, address, record->image, record->size));

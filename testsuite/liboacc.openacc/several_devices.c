@@ -6,8 +6,8 @@
 #include "expect.h"
 #include <openacc.h>
 
-/* Weak, since the preloaded build is linked with libgomp alone. */
-#pragma weak acc_memcpy_d2d_async
+/* The preloaded build has only GCC's header and library. */
+__attribute__((weak)) void acc_memcpy_d2d_async(void *, void *, size_t, int, int, int);
 
 enum { DEVICES = 4, N = 1000 };
 static int a[N];
