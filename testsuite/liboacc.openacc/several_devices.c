@@ -7,6 +7,7 @@
 #include <openacc.h>
 
 /* The preloaded build has only GCC's header and library. */
+// NOLINTNEXTLINE(readability-redundant-declaration)
 __attribute__((weak)) void acc_memcpy_d2d_async(void *, void *, size_t, int, int, int);
 
 enum { DEVICES = 4, N = 1000 };
