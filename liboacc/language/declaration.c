@@ -42,11 +42,15 @@ static void define_function(struct parser *parser, struct function *function,
   open_scope(parser);
   for (struct field *field = function->type->parameters; field; field = field->next) {
     if (!field->name) fail(parser->context, field->first, "this parameter needs a name");
-    declare_name(parser, field->name, SYMBOL_VARIABLE, field->type);
+    if (field->type->record) field->usage = NEW(parser->context, struct usage);
+    declare_name(parser, field->name, SYMBOL_VARIABLE, field->type)->usage = field->usage;
     count_private(parser, field->name, field->type);
   }
   parse_block(parser);
   close_scope(parser);
+  for (const struct field *field = function->type->parameters; field; field = field->next)
+    if (field->type->kind == TYPE_VECTOR || (field->usage && field->usage->may_change))
+      note_effects(parser, KEEPS_MEMORY);
   function->restricts = parser->restricts;
   parser->function = NULL;
 }
@@ -69,7 +73,9 @@ static struct function *declare_function(struct parser *parser, const struct spe
     fail(context, name, "a function cannot return %s", type_name(context, declarator->type->base));
   struct symbol *symbol = declare_name(parser, name, SYMBOL_FUNCTION, declarator->type);
   struct function *function = symbol->function;
-  if (!function) {
+  if (function) {
+    function->is_mentioned = true;
+  } else {
     function = symbol->function = NEW(context, struct function);
     *function = (struct function){name, render(context, name, name), .type = declarator->type};
     *(parser->functions ? &parser->last_function->next : &parser->functions) = function;

@@ -13,9 +13,7 @@ static void note_restrict(struct parser *parser, const struct type *pointee) {
   struct token *token = advance(parser);
   token->text = "__restrict__";
   if (pointee->qualifiers.is_const || pointee->qualifiers.space == SPACE_CONSTANT) return;
-  struct token_set *entry = NEW(parser->context, struct token_set);
-  *entry = (struct token_set){token, parser->restricts};
-  parser->restricts = entry;
+  add_to_set(parser, &parser->restricts, token);
 }
 
 static const struct type *parse_pointers(struct parser *parser, const struct type *type) {

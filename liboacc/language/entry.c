@@ -114,6 +114,17 @@ static const char *host_loop(struct context *context, const struct function *fun
                 effects & KEEPS_MEMORY ? "IN_ORDER" : "INDEPENDENT");
 }
 
+/* C would copy a struct for each work-item.  If none changes it, this makes it a pointer. */
+static bool share_parameter(struct context *context, const struct function *function,
+                            const struct field *field) {
+  if (!field->usage || field->usage->may_change || function->is_mentioned) return false;
+  const char *text = field->name->text =
+      format(context, "(*__oacc_word_%s)", spelling(field->name));
+  for (struct token_set *entry = field->usage->mentions; entry; entry = entry->next)
+    if (!entry->token->text) entry->token->text = text;
+  return true;
+}
+
 static const char *host_entry(struct context *context, const struct function *function,
                               const struct translated_kernel *kernel) {
   const char *parameters = "", *addresses = "", *copies = "", *arguments = "";
@@ -125,7 +136,8 @@ static const char *host_entry(struct context *context, const struct function *fu
     parameters = format(context, "%s, %s __p%u", parameters, type, i);
     addresses = format(context, "%s, %s__p%u", addresses, whole ? "" : "&", i);
     copies = format(context, "%s%s = __OACC_ARGUMENT(__p%u, %u); ", copies, copy, i, i + 1);
-    arguments = format(context, "%s, __p%u", arguments, i);
+    arguments = format(context, "%s, %s__p%u", arguments,
+                       share_parameter(context, function, field) ? "&" : "", i);
   }
   return format(context,
                 "__OACC_RUN(%s) { %s%s%s(&" ITEM "%s)) } "

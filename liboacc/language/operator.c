@@ -22,8 +22,14 @@ static const struct type *truth_type(const struct parser *parser) {
   return scalar_type(parser->in_condition ? LONG : INT);
 }
 
+/* It is assigned to, or its address gets out. */
+static void note_change(const struct value *value) {
+  if (value->usage && !value->type->qualifiers.is_const) value->usage->may_change = true;
+}
+
 struct value decayed(struct parser *parser, struct value value) {
   if (value.type->kind != TYPE_ARRAY) return value;
+  note_change(&value);
   return spanning(pointer_to(parser->context, value.type->base), value.first, value.last);
 }
 
@@ -107,6 +113,7 @@ static struct value take_address(struct parser *parser, struct token *sign, stru
   if (!value.is_lvalue || value.swizzle || (value.is_lane && !parser->in_helper))
     fail(parser->context, sign, "this has no address");
   if (value.type->qualifiers.space == SPACE_PRIVATE) note_effects(parser, KEEPS_MEMORY);
+  note_change(&value);
   return spanning(pointer_to(parser->context, value.type), sign, value.last);
 }
 
@@ -137,6 +144,7 @@ static void require_changeable(struct parser *parser, const struct token *sign,
     fail(parser->context, sign, "'%s' needs something that can be assigned to", spelling(sign));
   if (value->type->qualifiers.is_const || value->type->qualifiers.space == SPACE_CONSTANT)
     fail(parser->context, sign, "'%s' cannot change what is const or __constant", spelling(sign));
+  note_change(value);
 }
 
 static bool can_move(const struct value *pointer) {

@@ -69,6 +69,12 @@ struct symbol *declare(struct parser *parser, struct symbol **slot, enum symbol_
   return *slot = parser->symbols = symbol;
 }
 
+void add_to_set(struct parser *parser, struct token_set **set, struct token *token) {
+  struct token_set *entry = NEW(parser->context, struct token_set);
+  *entry = (struct token_set){token, *set};
+  *set = entry;
+}
+
 void note_effects(struct parser *parser, unsigned effects) {
   if (parser->function) parser->function->effects |= effects;
 }

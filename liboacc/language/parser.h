@@ -25,11 +25,18 @@ struct token_set {
   struct token_set *next;
 };
 
+/* How a function uses a parameter that is a struct or a union. */
+struct usage {
+  struct token_set *mentions;
+  bool may_change;
+};
+
 struct function {
   const struct token *name;
   const char *spelling;
   const struct type *type;
   bool is_kernel, defined, visiting, summed;
+  bool is_mentioned; /* apart from its definition */
   unsigned effects;
   size_t required_group[3], local_memory, private_memory;
   struct callee {
@@ -48,6 +55,7 @@ struct symbol {
   const struct type *type;
   const char *spelling; /* null for its own */
   struct function *function;
+  struct usage *usage;
   bool is_constant;
   uint64_t bits;
   const struct parser *owner;
@@ -74,6 +82,7 @@ struct value {
   bool is_constant; /* an integer, whose bits are extended by its sign */
   uint64_t bits;
   struct swizzle *swizzle; /* when it selects several lanes */
+  struct usage *usage;     /* of the parameter that it is part of */
 };
 
 struct attributes {
@@ -106,6 +115,7 @@ void close_scope(struct parser *);
 struct symbol *lookup(const struct parser *, struct symbol *slot);
 struct symbol *declare(struct parser *, struct symbol **slot, enum symbol_kind,
                        const struct type *);
+void add_to_set(struct parser *, struct token_set **, struct token *);
 void note_effects(struct parser *, unsigned effects);
 void wrap(struct parser *, const struct value *, const char *before, const char *after);
 /* Parses the OpenCL C function in TOKENS, and adds it to the helpers under the name KEY. */

@@ -48,6 +48,7 @@ static void note_call(struct parser *parser, struct function *function, const st
   struct callee *callee = NEW(parser->context, struct callee);
   *callee = (struct callee){function, at, parser->function->callees};
   parser->function->callees = callee;
+  function->is_mentioned = true;
 }
 
 /* A built-in function takes pointers to any address space. */
@@ -109,7 +110,9 @@ static struct value parse_name(struct parser *parser) {
                         name,
                         .is_lvalue = symbol->kind == SYMBOL_VARIABLE,
                         .is_constant = symbol->is_constant,
-                        .bits = symbol->bits};
+                        .bits = symbol->bits,
+                        .usage = symbol->usage};
+  if (symbol->usage) add_to_set(parser, &symbol->usage->mentions, name);
   name->text = symbol->spelling;
   if (symbol->kind == SYMBOL_ENUMERATOR) spell_constant(parser, &value);
   return value;
@@ -132,6 +135,8 @@ static struct value parse_subscript(struct parser *parser, struct value value) {
   struct token *open = advance(parser);
   struct value index = decayed(parser, parse_expression(parser));
   struct value result = {&native_type, value.first, expect(parser, "]"), .is_lvalue = true};
+  if (value.type->kind != TYPE_POINTER) result.usage = value.usage;
+  value.usage = NULL; /* a subscript lets no address out */
   const struct type *type = decayed(parser, value).type;
   if (type->kind == TYPE_VECTOR && is_integer(index.type)) {
     open->text = ".s[";
@@ -161,6 +166,7 @@ static struct value parse_member(struct parser *parser, struct value value) {
     value = decayed(parser, value);
     if (value.type->kind != TYPE_POINTER) fail(context, dot, "'->' needs a pointer");
     value.type = value.type->base;
+    value.usage = NULL;
     value.is_lvalue = true;
     if (value.type->kind == TYPE_VECTOR) wrap(parser, &value, "(*", ")");
   }
@@ -170,7 +176,8 @@ static struct value parse_member(struct parser *parser, struct value value) {
     fail(context, name, "%s has no member '%s'",
          value.type->record ? "this struct or union" : type_name(context, value.type),
          spelling(name));
-  return (struct value){type, value.first, name, .is_lvalue = value.is_lvalue};
+  return (struct value){type, value.first, name, .is_lvalue = value.is_lvalue,
+                        .usage = value.usage};
 }
 
 struct value parse_postfix(struct parser *parser, struct value value) {

@@ -32,6 +32,7 @@ struct field {
   const struct type *type;
   struct token *first, *name, *last; /* the name may be null */
   size_t alignment;                  /* from an attribute */
+  struct usage *usage;               /* of a parameter that is a record */
   struct field *next;
 };
 

@@ -216,8 +216,12 @@ struct value apply_swizzle(struct parser *parser, struct value value, struct tok
     }
   }
   const struct type *type = vector_type(context, value.type->scalar, count);
-  struct value result = {qualified(context, type, value.type->qualifiers), value.first, dot->next,
-                         .is_lvalue = value.is_lvalue, .is_lane = true};
+  struct value result = {qualified(context, type, value.type->qualifiers),
+                         value.first,
+                         dot->next,
+                         .is_lvalue = value.is_lvalue,
+                         .is_lane = true,
+                         .usage = value.usage};
   dot->next->text = "";
   if (count == 1)
     dot->text = format(context, ".s[%u]", swizzle->lanes[0]);
