@@ -10,6 +10,7 @@ struct attachment {
   char *pointer;
   void *host_value; /* when it was attached */
   size_t count;
+  bool detached; /* kept only so that the next attachment follows `written` */
   queue_mark written;
   size_t size;
   char image[]; /* what the device holds, from the pointer on */
@@ -95,9 +96,10 @@ static struct error *attach_locked(struct queue *queue, struct mapping *mapping,
   void *host_value = load_pointer(request->pointer);
   /* The program may have set the device's copy itself.  A descriptor is still needed for its
    * bounds. */
-  if (!record && !request->value && host_value && request->size == sizeof(void *)) return NULL;
-  bool same_target = record && (request->value ? load_pointer(record->image) == request->value
-                                               : record->host_value == host_value);
+  bool attached = record && !record->detached;
+  if (!attached && !request->value && host_value && request->size == sizeof(void *)) return NULL;
+  bool same_target = attached && (request->value ? load_pointer(record->image) == request->value
+                                                 : record->host_value == host_value);
   if (same_target && bounds_are_current(record, request->size)) {
     record->count += request->counted && (request->value || record->count);
     return queue_follow(queue, record->written);
@@ -105,7 +107,11 @@ static struct error *attach_locked(struct queue *queue, struct mapping *mapping,
   /* A pointer that moved keeps its count, so that the end of a construct does not undo the
      attachment of an enclosing one. */
   size_t count = record ? record->count : 0;
-  if (record) record_remove(mapping, record);
+  if (record) {
+    /* Work on other queues may still need the old value, or have yet to write it. */
+    TRY(attached ? mapping_follow_uses(mapping, queue) : queue_follow(queue, record->written));
+    record_remove(mapping, record);
+  }
   record = record_add(mapping, request);
   if (!record) return error_no_host_memory();
   record->count = request->value ? count + request->counted : 0;
@@ -129,10 +135,15 @@ static struct error *release_locked(struct queue *queue, struct mapping *mapping
                                     bool finalize) {
   struct attachment *record = record_of(mapping, pointer);
   if (!record || record->count == 0) return NULL;
-  if (!finalize && --record->count > 0) return NULL;
-  record_remove(mapping, record);
+  mapping_note_use(mapping, queue);
+  record->count = finalize ? 0 : record->count - 1;
+  if (record->count > 0) return NULL;
+  record->detached = true;
+  TRY(mapping_follow_uses(mapping, queue));
   void *value = load_pointer(pointer);
-  return transfer_to_device(queue, mapping_device_address(mapping, pointer), &value, sizeof value);
+  TRY(transfer_to_device(queue, mapping_device_address(mapping, pointer), &value, sizeof value));
+  record->written = queue_mark_now(queue);
+  return NULL;
 }
 
 struct error *attach_release(struct queue *queue, void *pointer, bool finalize) {
@@ -145,10 +156,12 @@ struct error *attach_release(struct queue *queue, void *pointer, bool finalize) 
   return error_first(error, mapping_let_go(queue, mapping));
 }
 
-/* The first record from FROM on whose pointer ends by END. */
+/* The first attached pointer from FROM on that ends by END. */
 static struct attachment *record_within(const struct mapping *mapping, const char *from,
                                         const char *end) {
   struct attachment *record = ranges_ceiling(mapping->attachments, (uintptr_t)from);
+  while (record && record->detached && record->pointer < end)
+    record = ranges_ceiling(mapping->attachments, (uintptr_t)record->pointer + 1);
   return record && record->pointer + sizeof(void *) <= end ? record : NULL;
 }
 

@@ -1,5 +1,6 @@
 /* Struct members, and the pointers among them. */
 /* { dg-devices nvidia emulator } */
+/* { dg-set-target-env-var OACC_EMULATOR_DELAY 200 } */
 #include "expect.h"
 #include <openacc.h>
 
@@ -78,7 +79,25 @@ static void sections_through_a_pointer(struct box *box, int length) {
   EXPECT(last == 12 + length);
 }
 
+/* Each region attaches and detaches the same pointer, on a queue of its own. */
+static void queues_share_a_pointer(void) {
+  struct box box = {.values = first};
+  int *seen = second;
+  first[0] = 1;
+#pragma acc data copyin(box, first) copyout(second)
+  {
+    first[0] = 2;
+    for (int i = 0; i < N; i++) {
+#pragma acc parallel num_gangs(1) attach(box.values) present(seen[i:1]) async(i % 4)
+      seen[i] = box.values[0];
+    }
+#pragma acc wait
+  }
+  for (int i = 0; i < N; i++) EXPECT(second[i] == 1);
+}
+
 int main(void) {
+  queues_share_a_pointer();
   members_are_counted_apart();
   attachments_are_counted();
   each_side_keeps_its_pointer();

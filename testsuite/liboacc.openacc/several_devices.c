@@ -5,6 +5,7 @@
 /* { dg-set-target-env-var OACC_EMULATOR_DEVICES 4 } */
 #include "expect.h"
 #include <openacc.h>
+#include <semaphore.h>
 
 /* The preloaded build has only GCC's header and library. */
 // NOLINTNEXTLINE(readability-redundant-declaration)
@@ -12,6 +13,7 @@ __attribute__((weak)) void acc_memcpy_d2d_async(void *, void *, size_t, int, int
 
 enum { DEVICES = 4, N = 1000 };
 static int a[N];
+static sem_t finished; /* ThreadSanitizer cannot see libgomp's barriers */
 
 static void work(int number) {
   acc_set_device_num(number, acc_device_default);
@@ -22,12 +24,15 @@ static void work(int number) {
   }
 #pragma acc wait
   EXPECT(acc_get_device_num(acc_device_default) == number);
+  sem_post(&finished);
 }
 
 int main(void) {
   EXPECT(acc_get_num_devices(acc_device_default) == DEVICES);
+  sem_init(&finished, 0, 0);
 #pragma omp parallel for num_threads(DEVICES)
   for (int number = 0; number < DEVICES; number++) work(number);
+  for (int number = 0; number < DEVICES; number++) sem_wait(&finished);
   for (int number = DEVICES - 1; number >= 0; number--) {
     acc_set_device_num(number, acc_device_default);
     acc_update_self(a, sizeof a);

@@ -1,6 +1,6 @@
 /* Threads map, attach and run on shared and on private data at once. */
 /* { dg-devices nvidia emulator } */
-/* { dg-libraries "-pthread" } */
+/* { dg-set-target-env-var OACC_EMULATOR_DELAY 50 } */
 #include "expect.h"
 #include <openacc.h>
 #include <pthread.h>
