@@ -84,15 +84,13 @@ static void queues_share_a_pointer(void) {
   struct box box = {.values = first};
   int *seen = second;
   first[0] = 1;
-#pragma acc data copyin(box, first) copyout(second)
-  {
-    first[0] = 2;
-    for (int i = 0; i < N; i++) {
+#pragma acc enter data copyin(box, first) create(second)
+  first[0] = 2;
+  for (int i = 0; i < N; i++) {
 #pragma acc parallel num_gangs(1) attach(box.values) present(seen[i:1]) async(i % 4)
-      seen[i] = box.values[0];
-    }
-#pragma acc wait
+    seen[i] = box.values[0];
   }
+#pragma acc exit data delete(box, first) copyout(second) wait
   for (int i = 0; i < N; i++) EXPECT(second[i] == 1);
 }
 
