@@ -17,6 +17,7 @@ TIDY_FLAGS = $(INTERNAL_CPPFLAGS) -Itestsuite/include -Ibench/workloads \
   $(patsubst -I%,-isystem %,$(shell pkg-config --silence-errors --cflags mpi-c))
 $(BUILD)/lint/frontend/%: TIDY_FLAGS = $(if $(filter %.c,$<),$(INTERNAL_CPPFLAGS) \
   $(filter -D% -I%,$(FRONTEND_CXXFLAGS)),$(FRONTEND_CXXFLAGS))
+$(BUILD)/lint/liboacc/%: TIDY_MODEL = $(if $(filter liboacc/base/error.c,$<),,-include mk/analyzer-model.h)
 # The analyser follows each path for a bounded time.  Tests leave their memory to the exit, and
 # clang does not see the uses of a variable in a directive.
 TIDY_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=20000
@@ -25,7 +26,7 @@ $(BUILD)/lint/testsuite/% $(BUILD)/lint/bench/%: TIDY_CHECKS := --checks=-clang-
 $(TIDY_STAMPS): $(BUILD)/lint/%.ok: % .clang-tidy $(if $(LINT_GOALS),$(shell find $(LINT_ROOTS) -name '*.h')) \
   | $(EMBEDDED_INCLUDES) $(LINT_NEEDS)
 	@mkdir -p $(@D)
-	@clang-tidy --quiet $(TIDY_CHECKS) $< -- $(TIDY_FLAGS) $(TIDY_BUDGET) >$@.log 2>&1 || \
+	@clang-tidy --quiet $(TIDY_CHECKS) $< -- $(TIDY_FLAGS) $(TIDY_MODEL) $(TIDY_BUDGET) >$@.log 2>&1 || \
 	  { grep -v 'warnings\? generated' $@.log; exit 1; }
 	@mv $@.log $@
 
