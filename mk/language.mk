@@ -18,4 +18,5 @@ $(BUILD)/fuzz/language: testsuite/fuzz/language.c $(LANGUAGE_FILES) \
 .PHONY: fuzz-language
 fuzz-language: $(BUILD)/fuzz/language
 	testsuite/fuzz/language-seeds $<-inputs
-	$< -max_total_time=$(FUZZ_SECONDS) -max_len=1500 -timeout=30 -artifact_prefix=$(<D)/ $<-inputs
+	ASAN_OPTIONS=intercept_strstr=0 \
+	  $< -max_total_time=$(FUZZ_SECONDS) -max_len=1500 -timeout=30 -artifact_prefix=$(<D)/ $<-inputs

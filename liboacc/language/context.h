@@ -92,7 +92,9 @@ void context_free(struct context *);
 /* token.c */
 static inline const char *spelling(const struct token *token) { return token->name->text; }
 static inline bool is(const struct token *token, const char *text) {
-  return *spelling(token) == *text && !strcmp(spelling(token), text);
+  const char *own = spelling(token);
+  while (*own && *own == *text) own++, text++;
+  return *own == *text;
 }
 /* WORDS has single blanks between them. */
 bool is_among(const char *word, const char *words);
@@ -121,7 +123,7 @@ struct token *scan_at(struct context *, const struct token *at, const char *text
 void define_macro(struct context *, struct token *line);
 /* Adds INPUT to OUTPUT with its macros expanded. */
 void expand_macros(struct context *, struct token *input, struct token_list *output);
-void forget_macros_of(struct context *, const char *file);
+void forget_macros(struct context *);
 
 /* preprocess.c */
 struct token *preprocess(struct context *, const char *file, const char *text, size_t size);

@@ -13,6 +13,9 @@ static bool may_be_in_libc(struct context *context, const struct name *name) {
 
 static struct symbol *declare_name(struct parser *parser, struct token *name, enum symbol_kind kind,
                                    const struct type *type) {
+  const struct type *built_in = named_type(parser->context, spelling(name));
+  if (built_in && (kind != SYMBOL_TYPE || !same_type(built_in, type)))
+    fail(parser->context, name, "'%s' is the name of a built-in type", spelling(name));
   struct symbol *symbol = lookup(parser, name->name->symbol);
   if (!symbol || symbol->scope != parser->scope)
     symbol = declare(parser, &name->name->symbol, kind, type);
@@ -47,6 +50,10 @@ static void define_function(struct parser *parser, struct function *function,
     count_private(parser, field->name, field->type);
   }
   parse_block(parser);
+  /* C lets a function end without a value that nobody uses; C++ takes that end as unreachable. */
+  if (parser->context->target == TARGET_CUDA && !parser->in_helper &&
+      function->type->base->kind != TYPE_VOID)
+    add_before(parser->context, parser->previous, "return {};");
   close_scope(parser);
   for (const struct field *field = function->type->parameters; field; field = field->next)
     if (field->type->kind == TYPE_VECTOR || (field->usage && field->usage->may_change))

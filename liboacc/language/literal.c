@@ -102,11 +102,25 @@ static const struct type *read_strings(struct parser *parser, const struct token
   return array_of(parser->context, letter, size);
 }
 
+bool is_literal(const struct token *token) {
+  return token->kind == TOKEN_NUMBER || token->kind == TOKEN_CHARACTER ||
+         token->kind == TOKEN_STRING || is_one_of(token, "true false __OACC_INFINITY __OACC_NAN");
+}
+
+static void read_word(struct parser *parser, struct value *value) {
+  value->is_constant = is_one_of(value->first, "true false");
+  value->type = scalar_type(value->is_constant ? BOOL : FLOAT);
+  value->bits = is(value->first, "true");
+  if (value->is_constant) spell_constant(parser, value);
+}
+
 struct value parse_literal(struct parser *parser) {
   struct token *token = advance(parser);
   struct value value = {.first = token, .last = token};
   const char *text = spelling(token);
-  if (token->kind == TOKEN_STRING) {
+  if (token->kind == TOKEN_WORD) {
+    read_word(parser, &value);
+  } else if (token->kind == TOKEN_STRING) {
     value.type = read_strings(parser, token);
     value.last = parser->previous;
   } else if (token->kind == TOKEN_CHARACTER) {

@@ -5,7 +5,6 @@
 enum { MAX_MACRO_PARAMETERS = 127 };
 
 struct macro {
-  const char *file;
   bool takes_arguments, variadic, expanding;
   int parameter_count;
   struct name **parameters;
@@ -47,7 +46,7 @@ static struct token *read_parameters(struct context *context, struct macro *macr
 void define_macro(struct context *context, struct token *line) {
   if (line->kind != TOKEN_WORD || is(line, "defined")) fail(context, line, "a macro needs a name");
   struct macro *macro = NEW(context, struct macro);
-  macro->file = line->file;
+
   macro->takes_arguments = is(line->next, "(") && !line->next->spaced;
   macro->body =
       macro->takes_arguments ? read_parameters(context, macro, line->next->next) : line->next;
@@ -62,10 +61,9 @@ void define_macro(struct context *context, struct token *line) {
   line->name->macro = macro;
 }
 
-void forget_macros_of(struct context *context, const char *file) {
+void forget_macros(struct context *context) {
   for (size_t i = 0; i < NAME_BUCKETS; i++)
-    for (struct name *name = context->names[i]; name; name = name->next)
-      if (name->macro && name->macro->file == file) name->macro = NULL;
+    for (struct name *name = context->names[i]; name; name = name->next) name->macro = NULL;
 }
 
 static struct token *peek(struct token **input) {

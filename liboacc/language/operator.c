@@ -219,9 +219,21 @@ static const struct type *pointer_result(struct parser *parser, const struct val
   return NULL;
 }
 
+/* An integer division must not trap in OpenCL C, as it may on the host. */
+static void guard_division(struct parser *parser, const struct value *left, struct token *sign,
+                           const struct value *right) {
+  if (parser->context->target != TARGET_HOST || parser->in_static_initializer ||
+      (right->is_constant && (int64_t)right->bits > 0))
+    return;
+  add_before(parser->context, left->first,
+             spelling(sign)[1] ? "__OACC_DIVIDE_IN_PLACE((" : "__OACC_DIVIDE((");
+  sign->text = *spelling(sign) == '/' ? "), /, (" : "), %, (";
+  add_after(parser->context, right->last, "))");
+}
+
 /* SIGN is the operator without the '=' of an assignment; AT is its token. */
 static struct value combine(struct parser *parser, struct value left, const char *sign,
-                            const struct token *at, struct value right) {
+                            struct token *at, struct value right) {
   struct context *context = parser->context;
   if (is_among(sign, "&& ||")) return logical(parser, left, *sign == '|', right);
   if (is_native(&left) || is_native(&right)) return spanning(&native_type, left.first, right.last);
@@ -242,6 +254,7 @@ static struct value combine(struct parser *parser, struct value left, const char
     return with_bits(spanning(truth_type(parser), left.first, right.last), known,
                      compare(sign, a, b, is_unsigned(scalar)));
   known = known && compute(*sign, a, b, is_unsigned(scalar), &bits);
+  if (is_among(sign, "/ %") && !is_real(scalar)) guard_division(parser, &left, at, &right);
   return with_bits(spanning(scalar_type(scalar), left.first, right.last), known, bits);
 }
 

@@ -5,7 +5,7 @@ static const char keywords[] =
     "auto bool break case char const continue default do double else enum extern float for goto if "
     "inline int long register restrict return short signed sizeof static struct switch typedef "
     "union unsigned void volatile while kernel __kernel global __global local __local constant "
-    "__constant private __private __attribute__ vec_step half " UNROLL_WORD;
+    "__constant private __private __attribute__ vec_step half true false " UNROLL_WORD;
 
 struct token *advance(struct parser *parser) {
   parser->previous = parser->token;

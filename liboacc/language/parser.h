@@ -152,6 +152,7 @@ struct value parse_initializer(struct parser *, const struct type **);
 void parse_block(struct parser *);
 
 /* literal.c */
+bool is_literal(const struct token *);
 struct value parse_literal(struct parser *);
 /* BITS cut to the scalar's width and extended again. */
 uint64_t fit(enum scalar, uint64_t bits);

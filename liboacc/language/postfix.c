@@ -98,10 +98,7 @@ static struct value parse_name(struct parser *parser) {
   const struct symbol *symbol = lookup(parser, name->name->symbol);
   if (is(parser->token, "(") && (!symbol || symbol->function))
     return parse_call(parser, name, symbol ? symbol->function : NULL);
-  if (is_one_of(name, "__oacc_infinity __oacc_nan")) {
-    name->text = is(name, "__oacc_nan") ? "__OACC_NAN" : "__OACC_INFINITY";
-    return (struct value){scalar_type(FLOAT), name, .last = name};
-  }
+
   if (!symbol && parser->in_helper) return (struct value){&native_type, name, .last = name};
   if (!symbol) fail(parser->context, name, "'%s' is not declared", spelling(name));
   if (symbol->function) refuse(parser->context, name, "a function pointer");
@@ -120,8 +117,7 @@ static struct value parse_name(struct parser *parser) {
 
 struct value parse_primary(struct parser *parser) {
   struct token *token = parser->token;
-  if (token->kind == TOKEN_NUMBER || token->kind == TOKEN_CHARACTER || token->kind == TOKEN_STRING)
-    return parse_literal(parser);
+  if (is_literal(token)) return parse_literal(parser);
   if (is_name(token) && !starts_type(parser, token)) return parse_name(parser);
   if (!accept(parser, "(")) unexpected(parser, "an expression");
   if (is(parser->token, "{")) refuse(parser->context, token, "a statement inside an expression");

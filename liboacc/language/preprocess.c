@@ -59,7 +59,7 @@ static void define_option(struct context *context, const char *value) {
 void apply_options(struct context *context) {
   /* These permit or ask for what changes no defined result. */
   static const char harmless[] =
-      "-w -Werror -g -cl-std=CL1.1 -cl-std=CL1.2 -cl-std=CL2.0 -cl-std=CL3.0 -cl-opt-disable "
+      "-w -Werror -g -cl-std=CL1.1 -cl-std=CL1.2 -cl-std=CL2.0 -cl-std=CL3.0 "
       "-cl-mad-enable -cl-no-signed-zeros -cl-unsafe-math-optimizations -cl-finite-math-only "
       "-cl-denorms-are-zero -cl-strict-aliasing -cl-fp32-correctly-rounded-divide-sqrt "
       "-cl-kernel-arg-info -cl-uniform-work-group-size";
@@ -71,6 +71,8 @@ void apply_options(struct context *context) {
       if (option[1] == 'U') name_of(context, value)->macro = NULL;
     } else if (!strcmp(option, "-cl-single-precision-constant")) {
       context->single_precision_constants = true;
+    } else if (!strcmp(option, "-cl-opt-disable")) {
+      context->result->wants_no_optimisation = true;
     } else if (!strcmp(option, "-cl-fast-relaxed-math")) {
       define_option(context, "__FAST_RELAXED_MATH__");
     } else if (!is_among(option, harmless)) {
@@ -170,16 +172,16 @@ static struct token *resolve_defined(struct context *context, struct token *toke
 
 static bool holds(struct context *context, const struct token *directive) {
   struct token *line = directive->next;
-  if (is_one_of(directive, "ifdef ifndef")) {
+  if (!is_one_of(directive, "if elif")) {
     if (line->kind != TOKEN_WORD) fail(context, directive, "#%s needs a name", spelling(directive));
-    return is_defined(line) == is(directive, "ifdef");
+    return is_defined(line) == is_one_of(directive, "ifdef elifdef");
   }
   line = expand_line(context, resolve_defined(context, line));
   for (struct token *token = line; token->kind != TOKEN_END; token = token->next) {
     if (is(token, "defined")) refuse(context, token, "a macro that expands to 'defined'");
     if (token->kind != TOKEN_WORD) continue;
     token->kind = TOKEN_NUMBER;
-    token->name = name_of(context, "0");
+    token->name = name_of(context, is(token, "true") ? "1" : "0");
   }
   return evaluate_condition(context, line);
 }
@@ -225,7 +227,7 @@ static void renumber(struct file *file, const struct token *directive, struct to
 static void obey(struct file *file, struct token *directive) {
   struct context *context = file->context;
   struct token *line = directive->next;
-  if (is_one_of(directive, "if ifdef ifndef elif else endif"))
+  if (is_one_of(directive, "if ifdef ifndef elif elifdef elifndef else endif"))
     conditional(file, directive);
   else if (!is_active(file) || directive->kind == TOKEN_END || is(directive, "warning"))
     return;

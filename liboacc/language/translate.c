@@ -26,13 +26,12 @@ static const char scalar_types[] =
     "typedef unsigned uint, cl_mem_fence_flags; typedef long ptrdiff_t, intptr_t;\n"
     "typedef unsigned long ulong, size_t, uintptr_t;\n";
 
-static void load_language(struct context *context) {
+/* Leaves only the predefined macros. */
+static void reset_macros(struct context *context) {
   const char *target = context->target == TARGET_CUDA ? "__OACC_CUDA__ 1" : "__OACC_HOST__ 1";
-  const char *file = "<built-in functions>";
+  forget_macros(context);
   define_macro(context, scan(context, "<built-in>", target, strlen(target)));
   preprocess(context, "<built-in>", (const char *)macros, sizeof macros - 1);
-  index_builtins(context, preprocess(context, file, (const char *)builtins, sizeof builtins - 1));
-  forget_macros_of(context, file);
 }
 
 static void print_program(struct context *context, const struct token *tokens) {
@@ -53,9 +52,12 @@ static void print_program(struct context *context, const struct token *tokens) {
 static void run(struct context *context) {
   if (setjmp(context->escape)) return;
   const struct source *source = context->source;
-  load_language(context);
+  reset_macros(context);
   apply_options(context);
   struct token *tokens = preprocess(context, source->name, source->bytes, source->size);
+  reset_macros(context);
+  index_builtins(context,
+                 preprocess(context, "<built-in>", (const char *)builtins, sizeof builtins - 1));
   struct parser *parser = NEW(context, struct parser);
   *parser = (struct parser){.context = context, .token = tokens};
   while (parser->token->kind != TOKEN_END)

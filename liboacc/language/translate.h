@@ -34,7 +34,8 @@ struct translated_kernel {
 struct translation {
   struct text
       code; /* needs no header and no -D or -I; its #line directives name the user's files */
-  struct text kernels;      /* an array of struct translated_kernel */
+  struct text kernels; /* an array of struct translated_kernel */
+  bool wants_no_optimisation;
   bool forbids_contraction; /* the compiler must not fuse a * b + c */
 };
 

@@ -120,6 +120,8 @@ struct value parse_vector_literal(struct parser *parser, struct token *first,
   bool fills = lanes == 1 && (is(open, "(") || (parts->is_constant && !parts->bits));
   if (lanes != type->lanes && !fills)
     fail(context, open, "%s needs %u values, not %u", type_name(context, type), type->lanes, lanes);
+  /* In a literal, unlike a cast, true is 1. */
+  if (fills && parts->type->scalar == BOOL) parts->type = scalar_type(INT);
   if (fills) splat(parser, *parts, type);
   if (is(close, "}") && parts[count - 1].last->next != close)
     parts[count - 1].last->next->text = "";

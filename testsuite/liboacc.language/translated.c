@@ -54,7 +54,22 @@ static void barriers_pass_over_items_that_returned(void) {
   succeed(oacc_program_free(program));
 }
 
+static void divisions_do_not_trap(void) {
+  oacc_program program = from_string("kernel void k(global int *p) {\n"
+                                     "  p[3] = p[0] / p[1] + p[0] % p[2] + (p[0] / -1);\n"
+                                     "  p[4] = ((long2)(p[0]) / (long2)(p[1])).y;\n"
+                                     "  p[0] /= p[2];\n"
+                                     "  p[1] = 7;\n"
+                                     "}",
+                                     NULL);
+  int values[5] = {-2147483647 - 1, 0, -1};
+  LAUNCH(program, "k", oacc_grid_1d(1), ARRAY(values));
+  EXPECT(values[1] == 7);
+  succeed(oacc_program_free(program));
+}
+
 int main(void) {
+  divisions_do_not_trap();
   later_errors_have_the_users_line();
   contraction_can_be_forbidden();
   barriers_pass_over_items_that_returned();

@@ -26,6 +26,7 @@ static const struct {
     {BODY("__syncthreads();"), "'__syncthreads' is not declared"},
     {BODY("f = sqrtf(f);"), "'sqrtf' is not declared"},
     {BODY("uint32_t x;"), "unknown type name 'uint32_t'"},
+    {BODY("typedef long uint;"), "'uint' is the name of a built-in type"},
     {BODY("int a[n];"), "an array whose size is not an integer constant" OUTSIDE},
     {BODY("int a[1 << 20];"), "variables take more than"},
     {BODY("static int x;"), "static or program-scope variable"},

@@ -185,6 +185,7 @@ static struct error *compile_opencl_c(struct text *command, const struct source 
   /* Kernels often read one type as another, which GPUs' compilers tolerate. */
   add_words(command, "-std=c11 -fno-strict-aliasing");
   add_word(command, translation.forbids_contraction ? "-ffp-contract=off" : "-ffp-contract=fast");
+  if (translation.wants_no_optimisation) add_words(command, "-O0 -g");
   kernels_write(&translation.kernels, binary);
   struct error *error = build(command, &translation.code, binary);
   translation_free(&translation);

@@ -63,8 +63,16 @@ static void fiber_reset(struct oacc_fiber *fiber) {
   frame[SAVED_REGISTERS] = (uintptr_t)fiber_main;
   fiber->context = frame;
 }
+
+/* Each stack is on a page of its own, so a switch would otherwise wait for the TLB and the cache.
+ */
+static void fiber_prefetch(const struct oacc_fiber *fiber) {
+  __builtin_prefetch(fiber->context);
+  __builtin_prefetch((const char *)fiber->context + 64);
+}
 #else
 #define fiber_swap swapcontext
+#define fiber_prefetch(fiber) (void)0
 
 static void fiber_reset(struct oacc_fiber *fiber) {
   getcontext(&fiber->context);
@@ -102,6 +110,7 @@ __attribute__((no_sanitize_address)) static void fiber_main(void) {
 static void barrier(struct oacc_fiber *fiber) {
   struct oacc_fiber *next = fiber->next;
   while (next->ended) next = next->next;
+  fiber_prefetch(next->next->next->next);
   if (next != fiber) switch_to(fiber, next, false);
 }
 

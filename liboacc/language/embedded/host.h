@@ -101,5 +101,19 @@ typedef struct {
     __chunk.end_group(__fiber);                                                                    \
   })
 
+/* Where the processor would trap, these divide by 1 instead. */
+#define __OACC_DIVIDE(left, sign, right)                                                           \
+  ({                                                                                               \
+    __auto_type __a = left;                                                                        \
+    __auto_type __b = right;                                                                       \
+    __typeof__(__a / __b) __n = __a, __d = __b, __one = 1;                                         \
+    __n sign(!__d || (-__one < 0 && __d == -1 && __n == __one << (8 * sizeof __n - 1)) ? 1 : __d); \
+  })
+#define __OACC_DIVIDE_IN_PLACE(left, sign, right)                                                  \
+  ({                                                                                               \
+    __auto_type __to = &left;                                                                      \
+    *__to = __OACC_DIVIDE(*__to, sign, right);                                                     \
+  })
+
 static inline ulong oacc_high_product(ulong a, ulong b) { return (unsigned __int128)a * b >> 64; }
 static inline void oacc_wait(const oacc_item *item) { item->barrier(item->fiber); }

@@ -128,6 +128,10 @@ void check_operators(__global int *results, int zero) {
   CHECK(sizeof 2147483648 == 8 && sizeof 0x80000000 == 4 && sizeof 1.0 == 8 && sizeof(1.f * 1L) == 4);
   CHECK((char)(zero + 200) < 0 && '\xff' == -1 && (bool)(zero + 256) == true);
   CHECK(-7 / (one + 1) == -3 && -7 % (one + 1) == -1 && (zero, one) == 1);
+  long wide = 100;
+  shifted /= -2 * one;
+  wide %= 70 / (one + 1) / one;
+  CHECK(shifted == -4 && wide == 30 && -6 / (uint)one == 4294967290u && (wide /= -one) == -30);
   CHECK(classify(one) == 1 && classify(97 + zero) == 2 && classify(60 + zero) == -1);
   CHECK(0x1.8p1f == 3 && 1e2 == 100 && 010 == 8 && INT_MIN < 0 && ULONG_MAX + one == 0);
 }

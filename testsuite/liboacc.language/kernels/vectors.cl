@@ -14,7 +14,7 @@ void check_literals(__global int *results, int zero) {
   CHECK(v.x == 1 && v.y == 2 && v.z == 3 && v.w == 4 && same.x == 7 && same.w == 7 && braced.y == 3);
   CHECK_ALL((float4)(v.zw, 9, v.x) == (float4)(3, 4, 9, 1));
   CHECK_ALL((float8)(v, (float2)(zero), v.lo).hi == (float4)(0, 0, 1, 2));
-  CHECK_ALL((int4)zero == (int4)(0));
+  CHECK_ALL((int4)zero == (int4)(0) && (int4)true == -1 && (int4)(true) == 1);
   CHECK((float4)(1, 2, 3, 4).z == 3 && broadcast(zero + 2).z == 2 && twice(3).y == 6);
   CHECK(corners[zero].w == 4 && corners[zero + 1].z == 0.5f && corners[2].y == 6 && steps.y == -2);
   CHECK(sizeof(float3) == 16 && sizeof(double16) == 128 && sizeof v.xy == 8 && vec_step(int3) == 4);
