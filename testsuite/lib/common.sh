@@ -15,6 +15,8 @@ prepare_environment() {
   export LD_LIBRARY_PATH=$BUILD/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}
   export OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
   export OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1
+  # Ranks talk only through shared memory and loopback.
+  export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo UCX_TLS=self,sm
   # A sanitizer's report must not pass for one of the runtime's own errors, which exit with 1.
   export ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1:verify_asan_link_order=0:protect_shadow_gap=0
   export LSAN_OPTIONS="suppressions='$lib/leaks.supp':print_suppressions=0"
