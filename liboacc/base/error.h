@@ -30,6 +30,21 @@ MUST_USE PRINTF_LIKE(2) struct error *error_append(struct error *, const char *f
 MUST_USE struct error *error_first(struct error *first, struct error *second);
 void error_free(struct error *);
 
+/* clang-tidy 14's analyser ignores returns_nonnull, and would follow a failure as a success. */
+#if defined __clang_analyzer__ && !defined DEFINING_ERRORS
+static inline struct error *error_like(const void *model, struct error *error) {
+  if (!model != !error) __builtin_unreachable();
+  return error;
+}
+#define error_new(...) error_like("", error_new(__VA_ARGS__))
+#define error_no_host_memory() error_like("", error_no_host_memory())
+#define error_prefix(error, ...)                                                                   \
+  __extension__({                                                                                  \
+    struct error *error_given = (error);                                                           \
+    error_like(error_given, error_prefix(error_given, __VA_ARGS__));                               \
+  })
+#endif
+
 /* Prints "liboacc: warning: ..." for a fault that the runtime works around. */
 PRINTF_LIKE(1) void error_warn(const char *format, ...);
 

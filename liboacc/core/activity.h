@@ -72,6 +72,7 @@ struct activity {
   size_t size;
   const struct mapping *mapping;
   const struct launch *launch;
+  const struct copy *copy;
   void *observer_data; /* carried from begin to end */
 };
 

@@ -109,7 +109,8 @@ static struct error *create(struct queue *queue, const struct present_request *r
                        .dynamic = request->hold == HOLD_DYNAMIC,
                        .flags = MAPPING_BUSY | (request->hold == HOLD_ABI ? MAPPING_ABI_HELD : 0),
                        .name = request->name,
-                       .site = activity_context.site};
+                       .site = activity_context.site,
+                       .caller = activity_context.caller};
   struct error *error = give_memory(queue, mapping, request);
   if (!error) {
     lock_write(&device->present->lock);
@@ -232,7 +233,8 @@ struct error *present_map(struct device *device, void *host, void *address, size
                               .size = size,
                               .flags = flag,
                               .name = name,
-                              .site = activity_context.site};
+                              .site = activity_context.site,
+                              .caller = activity_context.caller};
   struct mapping *overlap = NULL;
   for (lock_write(&device->present->lock);
        (overlap = table_overlap(device, host, size)) && mapping_is_settled(device, overlap);

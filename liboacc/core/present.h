@@ -38,6 +38,7 @@ struct mapping {
   struct ranges *attachments;
   const char *name;        /* the variable's, or null; as the request gave it */
   const struct site *site; /* where it was made, or null */
+  const void *caller;      /* likewise, as in activity_context */
 };
 
 enum if_absent { ABSENT_CREATE, ABSENT_FAIL, ABSENT_SKIP };

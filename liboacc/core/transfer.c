@@ -44,7 +44,8 @@ static struct error *transfer(struct queue *queue, struct copy copy, enum store_
                               .name = activity_context.variable,
                               .host = is_upload ? copy.from : copy.to,
                               .address = is_upload ? copy.to : copy.from,
-                              .size = copy.width * copy.rows};
+                              .size = copy.width * copy.rows,
+                              .copy = &copy};
   activity_begin(&activity);
   struct error *error = route(queue, &copy, mode);
   activity_end(&activity);
