@@ -3,7 +3,9 @@
 
 static size_t larger(size_t a, size_t b) { return a > b ? a : b; }
 
-static size_t round_up(size_t size, size_t step) { return (size + step - 1) / step * step; }
+static size_t round_up(size_t size, size_t alignment) {
+  return (size + alignment - 1) & -alignment;
+}
 
 const struct type *member_type(struct parser *parser, const struct type *type,
                                const struct name *name) {

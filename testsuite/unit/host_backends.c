@@ -20,8 +20,8 @@ static void expect_error(struct error *error, oacc_status status, const char *wo
 }
 
 static struct backend_device *open_device(const struct backend *backend) {
-  static struct backend_device *device; /* devices are never closed */
-  succeed(backend->open(0, &device));
+  static struct backend_device *device; /* each test is a process, with one device */
+  if (!device) succeed(backend->open(0, &device));
   return device;
 }
 

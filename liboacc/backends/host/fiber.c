@@ -91,7 +91,7 @@ __attribute__((noinline)) static void switch_under_asan(struct oacc_fiber *from,
 
 static void switch_to(struct oacc_fiber *from, struct oacc_fiber *to, bool for_good) {
   crew->current = to;
-  if (asan_leave)
+  if (asan_leave && asan_arrive)
     switch_under_asan(from, to, for_good);
   else
     fiber_swap(&from->context, &to->context);

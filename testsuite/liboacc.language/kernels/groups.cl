@@ -96,6 +96,10 @@ __kernel void atomics(__global int *ints, __global long *longs, __global float *
   barrier(CLK_LOCAL_MEM_FENCE);
   if (!get_local_id(0)) atomic_add(ints, in_group);
   atomic_sub(ints + 1, id);
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+#if defined __OACC_HOST__ || defined __OACC_CUDA__
+  oacc_system_fence();
+#endif
   atomic_dec(ints + 2);
   atomic_min(ints + 3, 5 - id);
   atomic_max((__global uint *)ints + 4, 5u - id);
