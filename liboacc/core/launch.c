@@ -49,7 +49,7 @@ static size_t choose_extent(size_t global, size_t limit, bool ragged) {
   size_t dividing_power = least(power, global & -global);
   if (dividing_power >= least(power, (size_t)2 * WARP)) return dividing_power;
   size_t extent = least(limit, global);
-  while (global % extent) extent--;
+  while (extent > 1 && global % extent) extent--;
   return extent;
 }
 
@@ -71,7 +71,7 @@ static void choose_group(const struct kernel *kernel, struct launch *launch, siz
       limit = least(limit, room / USUAL_ROWS < WARP ? WARP : room / USUAL_ROWS);
     launch->group[d] =
         choose_extent(launch->global[d], limit ? limit : 1, kernel->info->allows_ragged_groups);
-    if (d + 1 < launch->dimensions) room /= launch->group[d];
+    if (d + 1 < launch->dimensions && launch->group[d] > 1) room /= launch->group[d];
   }
 }
 

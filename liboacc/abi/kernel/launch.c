@@ -99,7 +99,7 @@ static struct error *map_arg(struct call *call, size_t i) {
     call->addresses[i] = mapping_device_address(mapping, arg->pointer);
   else if (!shared)
     call->addresses[i] = NULL;
-  if (!fresh) return NULL;
+  if (!mapping || !fresh) return NULL;
   struct error *error = upload_into(call, mapping);
   present_publish(call->queue, mapping);
   return error;
