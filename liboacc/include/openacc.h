@@ -2,6 +2,7 @@
    objects built against either header work with liboacc.  Any thread may call any routine. */
 #ifndef OACC_OPENACC_H
 #define OACC_OPENACC_H
+#include <oacc/debug.h>
 #include <stddef.h>
 
 #ifdef __cplusplus

@@ -460,5 +460,11 @@ module openacc
       integer(c_size_t), value :: bytes
       integer(c_int), value :: dev_num_dest, dev_num_src, async_arg_src
     end subroutine
+
+    ! Aids to debugging
+    subroutine acc_present_dump() bind(c)
+    end subroutine
+    subroutine acc_clear_freelists() bind(c)
+    end subroutine
   end interface
 end module
