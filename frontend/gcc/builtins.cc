@@ -1,0 +1,233 @@
+/* The functions of the C and Fortran libraries that device code has. */
+#include "gcc/reader.h"
+
+namespace oacc {
+namespace {
+
+bool is_among(const std::string &name, const char *words) {
+  return (" " + std::string(words) + " ").find(" " + name + " ") != std::string::npos;
+}
+
+/* Each for double, and with f or l after it.  The prelude has the second list as oacc_NAME. */
+const char real_functions[] =
+    "acos acosh asin asinh atan atan2 atanh cbrt ceil copysign cos cosh erf erfc exp exp10 exp2 "
+    "expm1 fabs fdim floor fma fmax fmin fmod hypot ilogb ldexp lgamma log log10 log1p log2 logb "
+    "nearbyint nextafter pow remainder rint round scalbn sin sinh sqrt tan tanh tgamma trunc";
+const char prelude_functions[] = "powi cabs carg cexp cexpi clog cpow csqrt csin ccos ctan csinh "
+                                 "ccosh ctanh signbit";
+/* Those that round and then convert to an integer. */
+const std::map<std::string, const char *> integer_roundings = {
+    {"lround", "round"}, {"llround", "round"}, {"iround", "round"}, {"lrint", "rint"},
+    {"llrint", "rint"},  {"irint", "rint"},    {"lfloor", "floor"}, {"llfloor", "floor"},
+    {"ifloor", "floor"}, {"lceil", "ceil"},    {"llceil", "ceil"},  {"iceil", "ceil"}};
+
+const char *real_suffix(Type type) {
+  return part_type(type) == Type::F32 ? "f" : part_type(type) == Type::F80 ? "l" : "";
+}
+
+std::optional<std::string> string_at(tree pointer) {
+  STRIP_NOPS(pointer);
+  if (TREE_CODE(pointer) != ADDR_EXPR) return {};
+  tree text = TREE_OPERAND(pointer, 0);
+  if (TREE_CODE(text) == ARRAY_REF &&
+      operand_equal_p(TREE_OPERAND(text, 1), array_ref_low_bound(text), 0))
+    text = TREE_OPERAND(text, 0);
+  if (VAR_P(text) && TREE_READONLY(text) && DECL_INITIAL(text)) text = DECL_INITIAL(text);
+  if (TREE_CODE(text) != STRING_CST) return {};
+  return std::string(TREE_STRING_POINTER(text), strnlen(TREE_STRING_POINTER(text), TREE_STRING_LENGTH(text)));
+}
+
+Value string_literal(const std::string &text) {
+  std::string spelling = "\"";
+  for (char c : text) {
+    char escaped[8];
+    snprintf(escaped, sizeof escaped, "\\%03o", uint8_t(c));
+    spelling += c == '\n' ? "\\n" : ISPRINT(c) && !strchr("\"\\?", c) ? std::string(1, c) : escaped;
+  }
+  return literal(Type::Pointer, spelling + "\"");
+}
+
+/* OpenCL knows only l among the lengths that mean 64 bits. */
+std::string portable_format(const std::string &format) {
+  std::string result;
+  bool in_conversion = false;
+  for (char c : format) {
+    if (in_conversion && strchr("lzjt", c)) {
+      if (result.back() != 'l') result += 'l';
+      continue;
+    }
+    if (in_conversion && strchr("aAeEfFgG", c) && result.back() == 'l') result.pop_back();
+    result += c;
+    in_conversion = in_conversion ? !strchr("%aAcdeEfFgGinopsuxX", c) : c == '%';
+  }
+  return result;
+}
+
+Value bit_function(const std::string &name, Value operand) {
+  Value bits = convert(Type::U64, convert(integer_type(type_size(operand->type), false), operand));
+  Value unused = integer(Type::I32, 64 - 8 * type_size(operand->type));
+  if (name == "clz") return binary(Op::Subtract, apply(Type::I32, "oacc_clz", {bits}), unused);
+  if (name == "bswap") return binary(Op::ShiftRight, apply(Type::U64, "oacc_bswap", {bits}), unused);
+  return apply(Type::I32, "oacc_" + name, {bits});
+}
+
+} // namespace
+
+bool Reader::read_math(gcall *stmt, const std::string &name) {
+  Type result = scalar_type(gimple_call_return_type(stmt));
+  if (gimple_call_num_args(stmt) == 0) return false;
+  Type type = scalar_type(TREE_TYPE(gimple_call_arg(stmt, 0)));
+  if (type == Type::Bytes || type == Type::F128) return false;
+  auto arguments = [&] {
+    std::vector<Value> values;
+    for (unsigned i = 0; i < gimple_call_num_args(stmt); i++) values.push_back(argument(stmt, i));
+    return values;
+  };
+  std::string suffix = real_suffix(type), stem = name;
+  if (!suffix.empty() && name.back() == suffix[0]) stem.pop_back();
+  Value computed = nullptr;
+  if (name.rfind("_gfortran_pow_", 0) == 0 && is_integer(argument(stmt, 1)->type)) {
+    Value base = is_integer(type) ? convert(Type::I64, argument(stmt, 0)) : argument(stmt, 0);
+    computed = apply(base->type, std::string("oacc_power_") + type_name(base->type),
+                     {base, convert(Type::I64, argument(stmt, 1))});
+  } else if (is_integer(type)) {
+    stem = name.substr(0, name.find_last_not_of("l123468") + 1);
+    if (type_size(type) > 8 || !is_among(stem, "clz ctz popcount parity ffs bswap")) return false;
+    computed = bit_function(stem, argument(stmt, 0));
+  } else if (is_among(stem, real_functions)) {
+    computed = apply(result, stem + suffix, arguments());
+  } else if (is_among(stem, prelude_functions)) {
+    computed = apply(result, "oacc_" + stem + "_" + type_name(part_type(type)), arguments());
+  } else if (integer_roundings.count(stem)) {
+    computed = apply(type, integer_roundings.at(stem) + suffix, arguments());
+  } else if (is_among(stem, "isnan isinf isinf_sign isfinite finite")) {
+    Value x = argument(stmt, 0), size = apply(type, "fabs" + suffix, {x});
+    Value infinity = convert(type, literal(Type::F32, "OACC_INFINITY"));
+    computed = stem == "isnan"       ? binary(Op::NotEqual, x, x)
+               : stem == "isinf"     ? binary(Op::Equal, size, infinity)
+               : stem != "isinf_sign" ? binary(Op::Less, size, infinity)
+                                     : binary(Op::Subtract, binary(Op::Equal, x, infinity),
+                                              binary(Op::Equal, x, unary(Op::Negate, infinity)));
+  } else if (stem == "sincos") {
+    emit(store(argument(stmt, 1), apply(type, "sin" + suffix, {argument(stmt, 0)})));
+    emit(store(argument(stmt, 2), apply(type, "cos" + suffix, {argument(stmt, 0)})));
+    return true;
+  } else if (stem == "modf") {
+    computed = settled(apply(type, std::string("oacc_fraction_") + type_name(type), {argument(stmt, 0)}));
+    emit(store(argument(stmt, 1), apply(type, "trunc" + suffix, {argument(stmt, 0)})));
+  } else if (stem == "frexp") {
+    Value exponent = settled(apply(Type::I32, std::string("oacc_exponent_") + type_name(type), {argument(stmt, 0)}));
+    computed = settled(apply(type, "ldexp" + suffix, {argument(stmt, 0), unary(Op::Negate, exponent)}));
+    emit(store(argument(stmt, 1), exponent));
+  }
+  if (computed) set_result(stmt, computed);
+  return computed != nullptr;
+}
+
+bool Reader::read_memory_call(gcall *stmt, const std::string &name) {
+  auto size = [&](unsigned index) { return convert(Type::I64, argument(stmt, index)); };
+  Var *result = new_temporary(Type::Pointer);
+  if (is_among(name, "memcpy memmove __memcpy_chk __memmove_chk")) {
+    emit(assign(result, argument(stmt, 0)));
+    emit(call(Stmt::Copy, nullptr, "oacc_copy", {value_of(result), argument(stmt, 1), size(2)}));
+  } else if (is_among(name, "memset __memset_chk")) {
+    emit(assign(result, argument(stmt, 0)));
+    emit(call(Stmt::Fill, nullptr, "oacc_fill", {value_of(result), argument(stmt, 1), size(2)}));
+  } else if (is_among(name, "memcmp strcmp strncmp strlen")) {
+    result = new_temporary(name == "strlen" ? Type::U64 : Type::I32);
+    std::vector<Value> arguments = {literal(Type::Pointer, "context")};
+    for (unsigned i = 0; i < gimple_call_num_args(stmt); i++) arguments.push_back(argument(stmt, i));
+    emit(call(Stmt::Output, result, "oacc_" + name, arguments));
+  } else if (is_among(name, "alloca alloca_with_align alloca_with_align_and_max")) {
+    for (const Stmt &step : allocate_on_stack(result, size(0), here)) emit(step);
+  } else if (name == "stack_save") {
+    emit(call(Stmt::Stack, result, "oacc_stack_top", {}));
+  } else if (name == "stack_restore") {
+    emit(call(Stmt::Stack, nullptr, "oacc_stack_restore", {argument(stmt, 0)}));
+  } else if (is_among(name, "malloc calloc _Znwm _Znam")) {
+    Value bytes = name == "calloc" ? binary(Op::Multiply, size(0), size(1)) : size(0);
+    int done = new_label();
+    emit(call(Stmt::Heap, result, "oacc_malloc", {bytes}));
+    emit(jump(done, is_true(value_of(result))));
+    emit(stop("liboacc: error: the device has no room for the allocation at " + std::string(here.file) +
+                  ":" + std::to_string(here.line) + "; on opencl, raise OACC_STACK_SIZE",
+              wide(1)));
+    emit(label(done));
+    if (name == "calloc") emit(call(Stmt::Fill, nullptr, "oacc_fill", {value_of(result), zero(Type::I32), bytes}));
+  } else if (is_among(name, "free _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm")) {
+    emit(call(Stmt::Heap, nullptr, "oacc_free", {argument(stmt, 0)}));
+  } else {
+    return false;
+  }
+  set_result(stmt, value_of(result));
+  return true;
+}
+
+bool Reader::read_output(gcall *stmt, const std::string &name) {
+  if (!is_among(name, "printf __printf_chk puts putchar")) return false;
+  unsigned next = name == "__printf_chk";
+  std::optional<std::string> format = name == "puts"      ? "%s\n"
+                                      : name == "putchar" ? "%c"
+                                                          : string_at(gimple_call_arg(stmt, next++));
+  if (!format) limit(OpenCL, "a format that is not a string literal");
+  std::vector<Value> arguments = {format ? string_literal(portable_format(*format)) : argument(stmt, next - 1)};
+  for (; next < gimple_call_num_args(stmt); next++) {
+    std::optional<std::string> text = string_at(gimple_call_arg(stmt, next));
+    arguments.push_back(text ? string_literal(*text) : argument(stmt, next));
+    if (!text && arguments.back()->type == Type::Pointer && format && format->find("%p") == std::string::npos)
+      limit(OpenCL, "%s with a string that is not a literal");
+  }
+  Var *result = gimple_call_lhs(stmt) ? new_temporary(Type::I32) : nullptr;
+  emit(call(Stmt::Output, result, "printf", arguments));
+  if (result) set_result(stmt, value_of(result));
+  return true;
+}
+
+/* The runtime puts the status in place of a closing #. */
+bool Reader::read_stop(gcall *stmt, const std::string &name) {
+  std::string where = std::string(here.file) + ":" + std::to_string(here.line);
+  auto text = [&](unsigned index) { return string_at(gimple_call_arg(stmt, index)).value_or(""); };
+  if (is_among(name, "abort trap _gfortran_abort")) {
+    emit(stop("liboacc: error: device code aborted at " + where, nullptr));
+  } else if (name == "__assert_fail") {
+    emit(stop(where + ": Assertion `" + text(0) + "' failed.", nullptr));
+  } else if (is_among(name, "exit _exit _Exit")) {
+    emit(stop("", argument(stmt, 0)));
+  } else if (is_among(name, "_gfortran_stop_numeric _gfortran_error_stop_numeric")) {
+    emit(stop(name == "_gfortran_stop_numeric" ? "STOP #" : "ERROR STOP #", argument(stmt, 0)));
+  } else if (name == "_gfortran_stop_string") {
+    emit(stop(text(0).empty() ? "" : "STOP " + text(0), wide(0)));
+  } else if (name == "_gfortran_error_stop_string") {
+    emit(stop("ERROR STOP " + text(0), wide(1)));
+  } else if (is_among(name, "_gfortran_runtime_error _gfortran_runtime_error_at _gfortran_os_error_at")) {
+    std::string message = text(name != "_gfortran_runtime_error");
+    emit(stop(where + ": Fortran runtime error: " + message, wide(2)));
+  } else {
+    return false;
+  }
+  return true;
+}
+
+bool Reader::read_builtin(gcall *stmt, const std::string &name) {
+  if (is_among(name, "expect expect_with_probability assume_aligned")) {
+    set_result(stmt, argument(stmt, 0));
+  } else if (is_among(name, "constant_p is_constant_evaluated")) {
+    set_result(stmt, wide(0));
+  } else if (is_among(name, "object_size dynamic_object_size")) {
+    set_result(stmt, wide(-1));
+  } else if (is_among(name, "acc_on_device acc_on_device_h_")) {
+    Value type = name == "acc_on_device" ? argument(stmt, 0) : settled(load(Type::I32, argument(stmt, 0)));
+    set_result(stmt, apply(Type::I32, "OACC_ON_DEVICE", {convert(Type::I32, type)}));
+  } else if (is_among(name, "goacc_parlevel_id goacc_parlevel_size")) {
+    symbols.unit.asks_position = true;
+    Expr asked = *apply(Type::I32, name == "goacc_parlevel_id" ? "OACC_POSITION" : "OACC_SIZE", {argument(stmt, 0)});
+    asked.pinned = true;
+    set_result(stmt, intern(asked));
+  } else if (!is_among(name, "unreachable prefetch")) {
+    return read_math(stmt, name) || read_memory_call(stmt, name) || read_output(stmt, name) ||
+           read_stop(stmt, name) || read_atomic_builtin(stmt, name);
+  }
+  return true;
+}
+
+} // namespace oacc

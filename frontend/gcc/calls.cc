@@ -1,0 +1,101 @@
+/* Calls of the program's own functions, and of the host's. */
+#include "gcc/reader.h"
+
+namespace oacc {
+
+unsigned routine_levels(tree function) {
+  tree attribute = lookup_attribute("oacc function", DECL_ATTRIBUTES(function));
+  unsigned levels = 0, level = Gang;
+  /* GCC lists the levels from gang on, each marked with whether the routine may use it. */
+  for (tree entry = attribute ? TREE_VALUE(attribute) : NULL_TREE; entry; entry = TREE_CHAIN(entry)) {
+    if (TREE_PURPOSE(entry) && !integer_zerop(TREE_PURPOSE(entry))) levels |= level;
+    level *= 2;
+  }
+  return levels;
+}
+
+void Reader::set_result(gcall *stmt, Value result) {
+  if (gimple_call_lhs(stmt)) write(gimple_call_lhs(stmt), result);
+}
+
+void Reader::read_internal_call(gcall *stmt) {
+  internal_fn function = gimple_call_internal_fn(stmt);
+  std::string name = internal_fn_name(function);
+  if (function == IFN_BUILTIN_EXPECT || function == IFN_ANNOTATE || function == IFN_LAUNDER)
+    return set_result(stmt, argument(stmt, 0));
+  for (const char *prefix : {"UBSAN_", "ASAN_", "HWASAN_", "TSAN_", "FALLTHROUGH", "DEFERRED_INIT", "ASSUME"})
+    if (name.rfind(prefix, 0) == 0) return;
+  limit(AllDevices, "GCC's internal function " + name);
+}
+
+void Reader::call_routine(gcall *stmt, tree callee) {
+  symbols.wanted_functions.push_back(symbols.keep(callee));
+  tree target = gimple_call_lhs(stmt), type = TREE_TYPE(TREE_TYPE(callee));
+  Type result = scalar_type(type);
+  std::vector<Value> arguments;
+  bool in_place = target && gimple_call_return_slot_opt_p(stmt);
+  if (result == Type::Bytes) arguments.push_back(in_place ? address(target) : new_bytes("", type, false));
+  if (DECL_STATIC_CHAIN(callee))
+    arguments.push_back(gimple_call_chain(stmt) ? value(gimple_call_chain(stmt)) : zero(Type::Pointer));
+  for (unsigned i = 0; i < gimple_call_num_args(stmt); i++) {
+    tree given = gimple_call_arg(stmt, i);
+    if (TREE_CODE(given) == CONSTRUCTOR) /* of an empty class */
+      arguments.push_back(new_bytes("", TREE_TYPE(given), false));
+    else
+      arguments.push_back(scalar_type(TREE_TYPE(given)) == Type::Bytes ? address(given) : value(given));
+  }
+  Var *returned = target && result != Type::Bytes && result != Type::Void ? new_temporary(result) : nullptr;
+  Stmt made = call(Stmt::Routine, returned, symbols.function_name(callee), arguments);
+  made.levels = routine_levels(callee);
+  emit(made);
+  if (returned) write(target, value_of(returned));
+  if (target && result == Type::Bytes && !in_place) copy(address(target), arguments[0], type);
+}
+
+void Reader::call_host(gcall *stmt, Value function) {
+  Type result = scalar_type(gimple_call_return_type(stmt));
+  std::vector<Value> arguments = {function};
+  bool is_simple = result != Type::Bytes && result != Type::C80 &&
+                   (is_fortran() || !stdarg_p(gimple_call_fntype(stmt)));
+  for (unsigned i = 0; i < gimple_call_num_args(stmt); i++) {
+    is_simple &= scalar_type(TREE_TYPE(gimple_call_arg(stmt, i))) != Type::Bytes;
+    if (is_simple) arguments.push_back(argument(stmt, i));
+  }
+  if (!is_simple) return limit(AllDevices, "a host function with a struct or a variable argument list");
+  Var *returned = result == Type::Void ? nullptr : new_temporary(result);
+  emit(call(Stmt::Library, returned, "", arguments));
+  if (returned) set_result(stmt, value_of(returned));
+}
+
+void Reader::read_call(gcall *stmt) {
+  if (gimple_call_internal_p(stmt)) return read_internal_call(stmt);
+  tree callee = gimple_call_fndecl(stmt);
+  if (!callee) {
+    limit(Gpus, "a call through a pointer, or of a virtual function");
+    return call_host(stmt, value(gimple_call_fn(stmt)));
+  }
+  cgraph_node *node = cgraph_node::get(callee);
+  if (node && node->alias && !node->analyzed && node->alias_target && DECL_P(node->alias_target))
+    node = cgraph_node::get(node->alias_target);
+  if (node) node = node->ultimate_alias_target();
+  bool has_body = node && node->definition && !node->alias;
+  std::string name = source_name(callee);
+  if (name.rfind("__builtin_", 0) == 0) name.erase(0, strlen("__builtin_"));
+  bool is_standard = fndecl_built_in_p(callee, BUILT_IN_NORMAL);
+  if (!is_standard) name = IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(callee));
+  if ((is_standard || !has_body) && read_builtin(stmt, name.substr(name[0] == '*'))) return;
+  if (has_body) return call_routine(stmt, node->decl);
+  if (has_attribute(callee, "oacc function") && !is_standard) return call_routine(stmt, callee);
+  if (gimple_call_noreturn_p(stmt))
+    return emit(stop("liboacc: error: device code called " + source_name(callee) + " at " + here.file +
+                         ":" + std::to_string(here.line),
+                     nullptr));
+  if (is_standard && !DECL_ASSEMBLER_NAME_SET_P(callee) && name != source_name(callee))
+    return limit(AllDevices, "the built-in function '" + source_name(callee) + "'");
+  bool is_transfer = name.rfind("_gfortran_st_", 0) == 0 || name.rfind("_gfortran_transfer_", 0) == 0;
+  limit(Gpus, is_transfer ? "Fortran input or output"
+                          : "'" + source_name(callee) + "', which has no routine directive");
+  call_host(stmt, address_of(symbols.global(callee)));
+}
+
+} // namespace oacc

@@ -1,0 +1,127 @@
+/* A region's slots: the entries of the arrays that GCC passes to the runtime, and their names. */
+#include "gcc/reader.h"
+
+#include "ssa.h"
+
+namespace oacc {
+namespace {
+
+/* What GCC's temporary was computed from, where that is still known. */
+gassign *definition(tree value) {
+  return TREE_CODE(value) == SSA_NAME ? safe_dyn_cast<gassign *>(SSA_NAME_DEF_STMT(value)) : nullptr;
+}
+
+/* As the program wrote it; empty if that cannot be told. */
+std::string spell(tree node) {
+  if (TREE_CODE(node) == INTEGER_CST) return std::to_string(int64_t(TREE_INT_CST_LOW(node)));
+  if (DECL_P(node)) return source_name(node).substr(0, source_name(node).find('.'));
+  if (TREE_CODE(node) == COMPONENT_REF) {
+    tree whole = TREE_OPERAND(node, 0);
+    bool through_pointer = TREE_CODE(whole) == MEM_REF || TREE_CODE(whole) == INDIRECT_REF;
+    std::string member = source_name(TREE_OPERAND(node, 1));
+    if (is_fortran()) return spell(whole) + (member == "data" || member[0] == '_' ? "" : "%" + member);
+    return spell(whole) + (through_pointer ? "->" : ".") + member;
+  }
+  if (handled_component_p(node) || TREE_CODE(node) == MEM_REF || TREE_CODE(node) == INDIRECT_REF ||
+      TREE_CODE(node) == ADDR_EXPR || CONVERT_EXPR_P(node))
+    return spell(TREE_OPERAND(node, 0));
+  gassign *source = definition(node);
+  if (!source) return "";
+  std::string first = spell(gimple_assign_rhs1(source));
+  tree_code code = gimple_assign_rhs_code(source);
+  if (gimple_num_ops(source) == 2 || code == POINTER_PLUS_EXPR) return first;
+  std::string second = spell(gimple_assign_rhs2(source));
+  if (first.empty() || second.empty()) return "";
+  if (code == MULT_EXPR && (first + second).find_first_of("+-") == std::string::npos) return first + "*" + second;
+  if (code == PLUS_EXPR) return first + (second[0] == '-' ? "" : "+") + second;
+  return code == MINUS_EXPR && second.find_first_of("+-") == std::string::npos ? first + "-" + second : "";
+}
+
+std::string spell_elements(tree bytes, int64_t element) {
+  if (TREE_CODE(bytes) == INTEGER_CST) return std::to_string(int64_t(TREE_INT_CST_LOW(bytes)) / element);
+  gassign *source = definition(bytes);
+  if (element == 1 || !source) return element == 1 ? spell(bytes) : "";
+  if (gimple_num_ops(source) == 2) return spell_elements(gimple_assign_rhs1(source), element);
+  tree factor = gimple_assign_rhs2(source);
+  if (gimple_assign_rhs_code(source) != MULT_EXPR || !tree_fits_shwi_p(factor)) return "";
+  int64_t times = tree_to_shwi(factor) / element;
+  std::string count = spell(gimple_assign_rhs1(source));
+  if (times == 1 || count.empty()) return count;
+  return count.find_first_of("+-") == std::string::npos ? std::to_string(times) + "*" + count : "";
+}
+
+bool is_map(tree clause) { return clause && OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_MAP; }
+
+/* The clause after CLAUSE, if it names the pointer or descriptor that the data belongs to. */
+tree base_clause(tree clause) {
+  tree next = OMP_CLAUSE_CHAIN(clause);
+  if (!is_map(clause) || !is_map(next) || DECL_P(OMP_CLAUSE_DECL(clause))) return NULL_TREE;
+  unsigned kind = unsigned(OMP_CLAUSE_MAP_KIND(next));
+  bool names_base = kind == GOMP_MAP_POINTER || kind == GOMP_MAP_TO_PSET || kind == GOMP_MAP_ATTACH ||
+                    kind == GOMP_MAP_FIRSTPRIVATE_POINTER || kind == GOMP_MAP_FIRSTPRIVATE_REFERENCE;
+  return names_base ? next : NULL_TREE;
+}
+
+} // namespace
+
+std::string clause_name(tree clause) {
+  tree base = base_clause(clause), data = OMP_CLAUSE_DECL(clause);
+  std::string name = spell(OMP_CLAUSE_DECL(base ? base : clause));
+  int64_t element = constant_size(TREE_TYPE(data));
+  if (!base || is_fortran() || element <= 0 || !OMP_CLAUSE_SIZE(clause) || !OMP_CLAUSE_SIZE(base)) return name;
+  std::string first = spell_elements(OMP_CLAUSE_SIZE(base), element);
+  std::string count = spell_elements(OMP_CLAUSE_SIZE(clause), element);
+  return first.empty() || count.empty() || count == "0" ? name : name + "[" + first + ":" + count + "]";
+}
+
+/* GCC gives the clauses that it adds the place of the directive itself. */
+std::string implicit_transfer(gomp_target *stmt, tree clause) {
+  if (!is_map(clause) || OMP_CLAUSE_LOCATION(clause) != gimple_location(stmt)) return "";
+  unsigned kind = unsigned(OMP_CLAUSE_MAP_KIND(clause)) & ~GOMP_MAP_FLAG_FORCE;
+  return kind == GOMP_MAP_TOFROM ? "copy" : kind == GOMP_MAP_FLAG_TO ? "copyin" : "";
+}
+
+/* Each slot is a field of the record that GCC sends, and a variable's field names the variable. */
+void number_slots(gomp_target *stmt, const std::vector<tree> &clauses, Region &region) {
+  tree data = gimple_omp_target_data_arg(stmt);
+  tree field = data ? TYPE_FIELDS(TREE_TYPE(TREE_VEC_ELT(data, 0))) : NULL_TREE;
+  std::vector<int> numbers;
+  std::vector<Slot> slots;
+  bool shares_slot = false;
+  for (size_t i = 0; i < clauses.size(); i++) {
+    tree decl = OMP_CLAUSE_DECL(clauses[i]);
+    bool has_slot = field && !shares_slot &&
+                    (!DECL_P(decl) || !is_declared(decl) || DECL_ABSTRACT_ORIGIN(field) == decl);
+    numbers.push_back(has_slot ? int(slots.size()) : shares_slot ? int(slots.size()) - 1 : -1);
+    shares_slot = is_map(clauses[i]) && !DECL_P(decl) && OMP_CLAUSE_MAP_ZERO_BIAS_ARRAY_SECTION(clauses[i]);
+    if (!has_slot) continue;
+    slots.push_back(region.slots[i]);
+    field = DECL_CHAIN(field);
+  }
+  region.slots = slots;
+  bool agrees = field == NULL_TREE;
+  auto renumber = [&](int &slot) {
+    if (slot >= 0) slot = size_t(slot) < numbers.size() ? numbers[slot] : -1;
+  };
+  Body all = region.body;
+  for (const Reduction &reduction : region.reductions) all.push_back(accumulate(reduction, value_of(reduction.partial)));
+  for (Var *var : mentioned_in(all)) {
+    if (!var->input) continue;
+    Input &input = *var->input;
+    for (int *slot : {&input.slot, &input.data_slot, &var->target.slot, &var->target.array_slot}) renumber(*slot);
+    for (int &slot : var->target.descriptor_slots) renumber(slot);
+    if (input.kind != Input::Rebased) input.data_slot = 0;
+    if (input.kind == Input::Rebased && input.slot == input.data_slot) input.kind = Input::Address;
+    agrees &= input.slot >= 0 && input.data_slot >= 0;
+  }
+  if (agrees) return;
+  Stmt refusal{};
+  refusal.kind = Stmt::Limit;
+  refusal.devices = AllDevices;
+  refusal.position = region.position;
+  refusal.text = "a data clause that the plugin does not understand";
+  region.body = {refusal};
+  region.reductions.clear();
+}
+
+} // namespace oacc

@@ -1,0 +1,325 @@
+#include "ir/expression.h"
+#include <deque>
+#include <tuple>
+
+namespace oacc {
+namespace {
+
+const struct {
+  const char *name;
+  int size;
+} types[] = {{"void", 0}, {"i8", 1},  {"u8", 1},   {"i16", 2},   {"u16", 2},
+             {"i32", 4},  {"u32", 4}, {"i64", 8},  {"u64", 8},   {"i128", 16},
+             {"u128", 16}, {"f32", 4}, {"f64", 8},  {"f80", 16},  {"f128", 16},
+             {"c32", 8},  {"c64", 16}, {"c80", 32}, {"ptr", 8},   {"u8", 1}};
+
+Value node(Op op, Type type, std::vector<Value> operands) {
+  Expr expr{};
+  expr.op = op;
+  expr.type = type;
+  expr.operands = std::move(operands);
+  return intern(std::move(expr));
+}
+
+bool is_foldable(Value value) { return value->op == Op::Integer && type_size(value->type) <= 8; }
+
+Value fold_comparison(Op op, Value a, Value b) {
+  bool less = is_signed(a->type) ? a->value < b->value : uint64_t(a->value) < uint64_t(b->value);
+  bool equal = a->value == b->value;
+  const bool results[] = {equal, !equal, less, less || equal, !less && !equal, !less};
+  return integer(Type::I32, results[int(op) - int(Op::Equal)]);
+}
+
+Value fold_constants(Op op, Value a, Value b) {
+  if (is_comparison(op)) return fold_comparison(op, a, b);
+  uint64_t x = a->value, y = b->value;
+  switch (op) {
+  case Op::Add: return integer(a->type, int64_t(x + y));
+  case Op::Subtract: return integer(a->type, int64_t(x - y));
+  case Op::Multiply: return integer(a->type, int64_t(x * y));
+  case Op::And: return integer(a->type, int64_t(x & y));
+  case Op::Or: return integer(a->type, int64_t(x | y));
+  case Op::Xor: return integer(a->type, int64_t(x ^ y));
+  case Op::Min: return fold_comparison(Op::Less, a, b)->value ? a : b;
+  case Op::Max: return fold_comparison(Op::Less, a, b)->value ? b : a;
+  case Op::Divide:
+    if (b->value <= 0) return nullptr;
+    return integer(a->type, is_signed(a->type) ? a->value / b->value : int64_t(x / y));
+  default: return nullptr;
+  }
+}
+
+Value fold_identity(Op op, Value a, Value b) {
+  bool commutes = op == Op::Add || op == Op::Multiply || op == Op::Or || op == Op::And;
+  if (commutes && a->op == Op::Integer) std::swap(a, b);
+  if (is_integer(b, 0)) {
+    if (op == Op::Multiply || op == Op::And) return b;
+    if (op == Op::Add || op == Op::Subtract || op == Op::Or || op == Op::Xor ||
+        op == Op::ShiftLeft || op == Op::ShiftRight)
+      return a;
+    Value tested = a->op == Op::Convert ? a->operands[0] : a;
+    if (op == Op::NotEqual && is_comparison(tested->op)) return tested;
+    if (op == Op::Equal && is_comparison(tested->op)) return is_false(tested);
+  }
+  if (is_integer(b, 1) && (op == Op::Multiply || op == Op::Divide)) return a;
+  if (is_integer(b, 1) && op == Op::And && a->op == Op::Convert &&
+      is_comparison(a->operands[0]->op))
+    return a;
+  if (op == Op::Subtract && is_foldable(b) && b->value > 0 && is_signed(b->type))
+    return binary(Op::Add, a, integer(b->type, -b->value));
+  if (op == Op::Add && is_foldable(b) && a->op == Op::Add && is_foldable(a->operands[1]) &&
+      std::abs(double(b->value)) + std::abs(double(a->operands[1]->value)) < 100)
+    return binary(op, a->operands[0], binary(op, a->operands[1], b));
+  return nullptr;
+}
+
+/* Whether converting to TO keeps every value of FROM. */
+bool widens(Type from, Type to) {
+  return is_integer(from) && is_integer(to) && type_size(from) < type_size(to) &&
+         (is_signed(to) || !is_signed(from));
+}
+
+Value rebuild(Value old, std::vector<Value> parts) {
+  switch (old->op) {
+  case Op::Convert: return convert(old->type, parts[0]);
+  case Op::Negate:
+  case Op::Complement:
+  case Op::RealPart:
+  case Op::ImaginaryPart: return unary(old->op, parts[0]);
+  case Op::Select: return choose(parts[0], parts[1], parts[2]);
+  case Op::Offset: return offset(parts[0], parts[1]);
+  default:
+    if (old->op >= Op::Add && old->op <= Op::GreaterEqual)
+      return binary(old->op, parts[0], parts[1]);
+    Expr copy = *old;
+    copy.operands = std::move(parts);
+    return intern(std::move(copy));
+  }
+}
+
+} // namespace
+
+const char *type_name(Type type) { return types[int(type)].name; }
+int64_t type_size(Type type) { return types[int(type)].size; }
+bool is_signed(Type type) { return is_integer(type) && type_name(type)[0] == 'i'; }
+
+Type integer_type(int64_t size, bool with_sign) {
+  for (int i = int(Type::I8); i <= int(Type::U128); i++)
+    if (type_size(Type(i)) == size && is_signed(Type(i)) == with_sign) return Type(i);
+  return Type::Void;
+}
+
+Type part_type(Type type) {
+  return is_complex(type) ? Type(int(type) - int(Type::C32) + int(Type::F32)) : type;
+}
+
+Var *copy_variable(const Var &model) {
+  static std::deque<Var> all;
+  all.push_back(model);
+  all.back().id = int(all.size());
+  return &all.back();
+}
+
+Var *new_register(const std::string &name, Type type) {
+  Var var;
+  var.name = name;
+  var.type = type;
+  return copy_variable(var);
+}
+
+Var *new_temporary(Type type) {
+  Var *var = new_register("", type);
+  var->temporary = true;
+  return var;
+}
+
+Var *new_memory(const std::string &name, int64_t size, int64_t alignment) {
+  Var *var = new_register(name, Type::Bytes);
+  var->storage = Var::Memory;
+  var->size = size;
+  var->alignment = alignment;
+  return var;
+}
+
+Value intern(Expr expr) {
+  static std::deque<Expr> all;
+  all.push_back(std::move(expr));
+  return &all.back();
+}
+
+Value integer(Type type, int64_t value) {
+  int64_t spare = 64 - 8 * type_size(type);
+  if (spare > 0 && spare < 64) {
+    uint64_t high = uint64_t(value) << spare;
+    value = is_signed(type) ? int64_t(high) >> spare : int64_t(high >> spare);
+  }
+  Expr expr{};
+  expr.op = Op::Integer;
+  expr.type = type;
+  expr.value = value;
+  return intern(expr);
+}
+
+Value literal(Type type, const std::string &text) {
+  Expr expr = *node(Op::Literal, type, {});
+  expr.text = text;
+  return intern(expr);
+}
+
+Value zero(Type type) { return convert(type, integer(Type::I32, 0)); }
+
+Value value_of(Var *var) {
+  Expr expr{};
+  expr.op = Op::Read;
+  expr.type = var->type;
+  expr.var = var;
+  return intern(expr);
+}
+
+Value address_of(Var *var) {
+  Expr expr = *node(Op::Address, Type::Pointer, {});
+  expr.var = var;
+  return intern(expr);
+}
+
+Value load(Type type, Value address, bool punned) {
+  Expr expr = *node(Op::Load, type, {address});
+  expr.punned = punned;
+  return intern(expr);
+}
+
+Value convert(Type type, Value value) {
+  if (value->type == type) return value;
+  if (is_complex(type)) {
+    Type part = part_type(type);
+    if (!is_complex(value->type)) return make_complex(type, convert(part, value), zero(part));
+    return make_complex(type, convert(part, unary(Op::RealPart, value)),
+                        convert(part, unary(Op::ImaginaryPart, value)));
+  }
+  if (is_complex(value->type)) return convert(type, unary(Op::RealPart, value));
+  bool to_bits = (is_integer(type) || type == Type::Pointer) && type_size(type) <= 8;
+  if (is_foldable(value) && to_bits) return integer(type, value->value);
+  if (value->op == Op::Convert && is_integer(type)) {
+    Value inner = value->operands[0];
+    bool keeps_bits = is_integer(inner->type) && is_integer(value->type) &&
+                      type_size(type) <= type_size(value->type);
+    if (keeps_bits || widens(inner->type, value->type) ||
+        (is_comparison(inner->op) && is_integer(value->type)))
+      return convert(type, inner);
+  }
+  return node(Op::Convert, type, {value});
+}
+
+Value unary(Op op, Value value) {
+  if (op == Op::RealPart || op == Op::ImaginaryPart) {
+    if (value->op == Op::Complex) return value->operands[op == Op::ImaginaryPart];
+    return node(op, part_type(value->type), {value});
+  }
+  if (is_foldable(value))
+    return integer(value->type, int64_t(~uint64_t(value->value) + (op == Op::Negate)));
+  return node(op, value->type, {value});
+}
+
+Value binary(Op op, Value a, Value b) {
+  if (op != Op::ShiftLeft && op != Op::ShiftRight) b = convert(a->type, b);
+  if (is_foldable(a) && is_foldable(b))
+    if (Value folded = fold_constants(op, a, b)) return folded;
+  if (is_integer(a->type))
+    if (Value folded = fold_identity(op, a, b)) return folded;
+  return node(op, is_comparison(op) ? Type::I32 : a->type, {a, b});
+}
+
+Value choose(Value condition, Value if_true, Value if_false) {
+  if (condition->op == Op::Integer) return condition->value ? if_true : if_false;
+  return node(Op::Select, if_true->type, {condition, if_true, convert(if_true->type, if_false)});
+}
+
+Value offset(Value pointer, Value bytes) {
+  pointer = convert(Type::Pointer, pointer);
+  if (bytes->op == Op::Integer || type_size(bytes->type) != 8) bytes = convert(Type::I64, bytes);
+  if (is_integer(bytes, 0)) return pointer;
+  if (bytes->op == Op::Integer && pointer->op == Op::Offset &&
+      pointer->operands[1]->op == Op::Integer)
+    return offset(pointer->operands[0], binary(Op::Add, pointer->operands[1], bytes));
+  return node(Op::Offset, Type::Pointer, {pointer, bytes});
+}
+
+Value make_complex(Type type, Value real, Value imaginary) {
+  return node(Op::Complex, type, {real, imaginary});
+}
+
+Value apply(Type type, const std::string &function, std::vector<Value> arguments) {
+  Expr expr = *node(Op::Function, type, std::move(arguments));
+  expr.text = function;
+  return intern(expr);
+}
+
+Value is_true(Value value) { return binary(Op::NotEqual, value, zero(value->type)); }
+
+Value is_false(Value value) {
+  if (!is_comparison(value->op)) return binary(Op::Equal, value, zero(value->type));
+  Value a = value->operands[0], b = value->operands[1];
+  bool may_be_unordered = is_real(a->type) && value->op > Op::NotEqual;
+  if (may_be_unordered) return node(Op::Equal, Type::I32, {value, integer(Type::I32, 0)});
+  const Op opposites[] = {Op::NotEqual, Op::Equal,     Op::GreaterEqual,
+                          Op::Greater,  Op::LessEqual, Op::Less};
+  return binary(opposites[int(value->op) - int(Op::Equal)], a, b);
+}
+
+Value reinterpret(Type type, Value value) {
+  auto is_bits = [](Type t) { return is_integer(t) || t == Type::Pointer; };
+  if (type == value->type || (is_bits(type) && is_bits(value->type))) return convert(type, value);
+  Type bits = integer_type(type_size(type), false);
+  if (!is_bits(value->type))
+    value = apply(bits, std::string("oacc_bits_of_") + type_name(value->type), {value});
+  if (is_bits(type)) return convert(type, value);
+  return apply(type, std::string("oacc_bits_to_") + type_name(type), {convert(bits, value)});
+}
+
+int order(Value a, Value b) {
+  if (a == b) return 0;
+  auto key = [](Value v) {
+    return std::make_tuple(v->op, v->type, v->value, v->var ? v->var->id : 0, v->operands.size(),
+                           std::cref(v->text));
+  };
+  if (key(a) != key(b)) return key(a) < key(b) ? -1 : 1;
+  for (size_t i = 0; i < a->operands.size(); i++)
+    if (int result = order(a->operands[i], b->operands[i])) return result;
+  return 0;
+}
+
+bool same(Value a, Value b) { return order(a, b) == 0; }
+
+bool contains(Value value, const std::function<bool(Value)> &test) {
+  if (test(value)) return true;
+  for (Value operand : value->operands)
+    if (contains(operand, test)) return true;
+  return false;
+}
+
+void each_part(Value value, const std::function<void(Value)> &visit) {
+  visit(value);
+  for (Value operand : value->operands) each_part(operand, visit);
+}
+
+bool has_load(Value value) {
+  return contains(value, [](Value part) { return part->pinned || (part->op == Op::Load && !part->unchanging); });
+}
+
+bool reads_any(Value value, const VarSet &vars) {
+  return contains(value, [&](Value part) { return part->op == Op::Read && vars.count(part->var); });
+}
+
+Value rewrite(Value value, const std::function<Value(Value)> &change) {
+  std::vector<Value> parts;
+  for (Value operand : value->operands) parts.push_back(rewrite(operand, change));
+  return change(parts == value->operands ? value : rebuild(value, std::move(parts)));
+}
+
+Value strip_offset(Value address, int64_t *bytes) {
+  bool constant = address->op == Op::Offset && address->operands[1]->op == Op::Integer;
+  *bytes = constant ? address->operands[1]->value : 0;
+  return constant ? address->operands[0] : address;
+}
+
+} // namespace oacc

@@ -1,0 +1,161 @@
+/* Types, variables and expressions of the loop representation.
+
+   Memory has no types: a struct or an array is bytes, and each access names the scalar it moves.
+   Expressions are immutable and, like variables, live until the compiler exits. */
+#ifndef OACC_IR_EXPRESSION_H
+#define OACC_IR_EXPRESSION_H
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+namespace oacc {
+
+// clang-format off
+enum class Type {
+  Void, I8, U8, I16, U16, I32, U32, I64, U64, I128, U128,
+  F32, F64, F80, F128, C32, C64, C80, Pointer, Bytes
+};
+// clang-format on
+const char *type_name(Type);
+int64_t type_size(Type);
+inline bool is_integer(Type type) { return type >= Type::I8 && type <= Type::U128; }
+inline bool is_real(Type type) { return type >= Type::F32 && type <= Type::F128; }
+inline bool is_complex(Type type) { return type >= Type::C32 && type <= Type::C80; }
+bool is_signed(Type);
+/* Void if there is none of that size. */
+Type integer_type(int64_t size, bool with_sign);
+/* The type of a complex number's parts; any other type is its own. */
+Type part_type(Type);
+
+/* How the runtime finds a kernel's argument.  The values are part of the record's format. */
+struct Input {
+  enum Kind {
+    Address,          /* the slot's device address, or its host address if it was not mapped */
+    AddressIfPresent, /* the same, but null if it was not mapped */
+    Value,            /* the host's bytes at `offset` in the slot */
+    Rebased,          /* a pointer read like a Value, and moved as `data_slot` was */
+    Lookup,           /* a pointer read like a Value, and translated if its target is present */
+    Output,           /* where to leave a scalar: its device address, else a cell of the result */
+    Frame,            /* device memory that the region's kernels share */
+    IsGiven,          /* whether the slot's host address is not null */
+    Copy              /* the address of a copy of the slot, made at the launch */
+  } kind;
+  int slot = 0;
+  int data_slot = 0;
+  int64_t offset = 0;
+  int64_t size = 0; /* of an Output, and of a Copy if it is constant */
+  bool dereferenced = false; /* the kernel may reach memory through it */
+};
+
+/* What a data clause tells about the object that a pointer input points at. */
+struct Target {
+  int slot = -1;
+  int64_t size = 0;           /* bytes that may be read at any time; 0 if unknown */
+  bool copied_in = false;     /* when absent, the host's value is its initial value */
+  bool copied_out = false;    /* when absent, its final value goes back */
+  bool never_present = false; /* the program cannot have put it on the device */
+  bool unused_after = false;  /* the host never reads its final value */
+  bool hidden = false;        /* no other name or routine reaches it */
+  bool holds_restricted = false; /* it is a restrict pointer */
+  /* For a Fortran descriptor: the slots of its array, and those that only serve to map it. */
+  int array_slot = -1;
+  std::vector<int> descriptor_slots;
+};
+
+struct Expr;
+struct Var {
+  enum Storage { Register, Memory, Global };
+  int id = 0;
+  std::string name;
+  Type type = Type::Void; /* Bytes unless it is a register */
+  Storage storage = Register;
+  int64_t size = 0, alignment = 1;
+  bool temporary = false;  /* the compiler's: it is assigned on every path before it is read */
+  bool fixed = false;      /* has its one value from the start: an argument, or computed on entry */
+  bool restricted = false; /* a pointer to data that no unrelated pointer reaches */
+  bool object = false;     /* a pointer to a whole variable */
+  bool per_gang = false;   /* memory of which a gang's lanes share one copy */
+  bool read_only = false;  /* memory that is set once, and that routines are not meant to change */
+  int stride_rank = 0;     /* among the strides of Fortran dummy arrays, later ones are larger */
+  std::optional<Input> input;
+  Target target;
+  Var *estimate = nullptr; /* an input that very likely has the same value */
+};
+struct ById {
+  bool operator()(const Var *a, const Var *b) const { return a->id < b->id; }
+};
+using VarSet = std::set<Var *, ById>;
+template <class T> using VarMap = std::map<Var *, T, ById>;
+
+Var *new_register(const std::string &name, Type);
+Var *new_temporary(Type);
+Var *new_memory(const std::string &name, int64_t size, int64_t alignment);
+Var *copy_variable(const Var &);
+
+// clang-format off
+enum class Op {
+  Integer, Literal, Read, Address, Load, Convert, Negate, Complement,
+  Add, Subtract, Multiply, Divide, Remainder, And, Or, Xor, ShiftLeft, ShiftRight, Min, Max,
+  Equal, NotEqual, Less, LessEqual, Greater, GreaterEqual,
+  Select, Offset, Complex, RealPart, ImaginaryPart,
+  Function /* of its arguments alone */
+};
+// clang-format on
+inline bool is_comparison(Op op) { return op >= Op::Equal && op <= Op::GreaterEqual; }
+
+struct Expr {
+  Op op;
+  Type type;
+  std::vector<const Expr *> operands;
+  int64_t value = 0;       /* Integer */
+  Var *var = nullptr;      /* Read, Address */
+  std::string text;        /* Literal, Function */
+  bool punned = false;     /* Load: stores of any type may change it */
+  bool restricted = false; /* Load: of a restrict pointer */
+  bool unchanging = false; /* Load: nothing stores there while the kernel runs */
+  bool pinned = false;     /* Function: it asks where it runs, so like a load it must not move */
+};
+using Value = const Expr *;
+
+/* These fold what they can. */
+Value integer(Type, int64_t);
+inline Value wide(int64_t value) { return integer(Type::I64, value); }
+Value literal(Type, const std::string &text);
+Value zero(Type);
+Value value_of(Var *);
+Value address_of(Var *);
+Value load(Type, Value address, bool punned = true);
+Value convert(Type, Value);
+Value unary(Op, Value);
+Value binary(Op, Value, Value);
+Value choose(Value condition, Value if_true, Value if_false);
+Value offset(Value pointer, Value bytes);
+Value make_complex(Type, Value real, Value imaginary);
+Value apply(Type, const std::string &function, std::vector<Value> arguments);
+Value is_true(Value);
+Value is_false(Value);
+/* The same bits as another scalar type of that size. */
+Value reinterpret(Type, Value);
+Value intern(Expr);
+
+inline bool is_integer(Value value, int64_t wanted) {
+  return value->op == Op::Integer && value->value == wanted;
+}
+bool same(Value, Value);
+/* A total order that does not depend on addresses. */
+int order(Value, Value);
+bool contains(Value, const std::function<bool(Value)> &);
+void each_part(Value, const std::function<void(Value)> &);
+bool has_load(Value);
+bool reads_any(Value, const VarSet &);
+/* Rebuilds VALUE from the leaves up; CHANGE gets each rebuilt part and returns it or another. */
+Value rewrite(Value, const std::function<Value(Value)> &change);
+/* ADDRESS without a constant offset, which goes to *BYTES. */
+Value strip_offset(Value address, int64_t *bytes);
+
+} // namespace oacc
+#endif

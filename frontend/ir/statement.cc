@@ -1,0 +1,269 @@
+#include "ir/statement.h"
+#include <deque>
+
+namespace oacc {
+namespace {
+
+Stmt statement(Stmt::Kind kind, Var *var, std::vector<Value> values) {
+  Stmt stmt{};
+  stmt.kind = kind;
+  stmt.var = var;
+  stmt.values = std::move(values);
+  return stmt;
+}
+
+Value extreme(Type type, bool largest) {
+  if (is_real(type)) {
+    Value infinity = convert(type, literal(Type::F32, "OACC_INFINITY"));
+    return largest ? infinity : unary(Op::Negate, infinity);
+  }
+  Value ones = unary(Op::Complement, zero(integer_type(type_size(type), false)));
+  if (!is_signed(type)) return largest ? ones : zero(type);
+  Value most = convert(type, binary(Op::ShiftRight, ones, integer(Type::I32, 1)));
+  return largest ? most : unary(Op::Complement, most);
+}
+
+Value differs(Value a, Value b) {
+  if (is_complex(a->type))
+    return binary(Op::Or, differs(unary(Op::RealPart, a), unary(Op::RealPart, b)),
+                  differs(unary(Op::ImaginaryPart, a), unary(Op::ImaginaryPart, b)));
+  if (!is_real(a->type) || type_size(a->type) > 8) return binary(Op::NotEqual, a, b);
+  Type bits = integer_type(type_size(a->type), false);
+  return binary(Op::NotEqual, reinterpret(bits, a), reinterpret(bits, b));
+}
+
+/* The walkers that only read share the code of those that may write. */
+Body &writable(const Body &body) { return const_cast<Body &>(body); }
+
+} // namespace
+
+Value trip_count(const Dimension &dimension) {
+  bool up = dimension.compare == Op::Less || dimension.compare == Op::LessEqual;
+  bool strict = dimension.compare == Op::Less || dimension.compare == Op::Greater;
+  Value lower = convert(Type::I64, dimension.lower), bound = convert(Type::I64, dimension.bound);
+  Value span = up ? binary(Op::Subtract, bound, lower) : binary(Op::Subtract, lower, bound);
+  Value stride = up ? dimension.step : unary(Op::Negate, dimension.step);
+  Value rounded = binary(Op::Add, span, binary(Op::Subtract, stride, wide(strict)));
+  return binary(Op::Max, binary(Op::Divide, rounded, stride), wide(0));
+}
+
+Value index_at(const Dimension &dimension, Value number) {
+  Value distance = binary(Op::Multiply, number, dimension.step);
+  if (dimension.index->type == Type::Pointer) return offset(dimension.lower, distance);
+  return convert(dimension.index->type,
+                 binary(Op::Add, distance, convert(Type::I64, dimension.lower)));
+}
+
+Value identity(const Reduction &reduction) {
+  Type type = reduction.partial->type;
+  switch (reduction.op) {
+  case Reduction::Multiply:
+  case Reduction::LogicalAnd:
+  case Reduction::Equivalent: return convert(type, integer(Type::I32, 1));
+  case Reduction::Min: return extreme(type, true);
+  case Reduction::Max: return extreme(type, false);
+  case Reduction::And: return unary(Op::Complement, zero(type));
+  case Reduction::Changed: return value_of(reduction.variable);
+  default: return zero(type);
+  }
+}
+
+Value combine(const Reduction &reduction, Value a, Value b) {
+  const Op arithmetic[] = {Op::Add, Op::Multiply, Op::Min, Op::Max, Op::And, Op::Or, Op::Xor};
+  const Op logical[] = {Op::And, Op::Or, Op::Equal, Op::NotEqual};
+  if (reduction.op == Reduction::Changed)
+    return choose(differs(b, value_of(reduction.variable)), b, a);
+  if (reduction.op <= Reduction::Xor) return binary(arithmetic[reduction.op], a, b);
+  return convert(a->type,
+                 binary(logical[reduction.op - Reduction::LogicalAnd], is_true(a), is_true(b)));
+}
+
+int new_label() {
+  static int count;
+  return ++count;
+}
+
+Loop *new_loop(Loop loop) {
+  static std::deque<Loop> all;
+  all.push_back(std::move(loop));
+  return &all.back();
+}
+
+Stmt assign(Var *var, Value value) {
+  return statement(Stmt::Assign, var, {convert(var->type, value)});
+}
+
+Stmt store(Value address, Value value, bool punned) {
+  Stmt stmt = statement(Stmt::Store, nullptr, {address, value});
+  stmt.punned = punned;
+  return stmt;
+}
+
+Stmt call(Stmt::Effect effect, Var *result, const std::string &name, std::vector<Value> arguments) {
+  Stmt stmt = statement(Stmt::Call, result, std::move(arguments));
+  stmt.effect = effect;
+  stmt.text = name;
+  return stmt;
+}
+
+Stmt declare(Var *var) { return statement(Stmt::Declare, var, {}); }
+
+Stmt label(int number) {
+  Stmt stmt = statement(Stmt::Label, nullptr, {});
+  stmt.label = number;
+  return stmt;
+}
+
+Stmt jump(int target, Value condition) {
+  Stmt stmt = statement(Stmt::Jump, nullptr, {});
+  stmt.label = target;
+  if (condition) stmt.values = {condition};
+  return stmt;
+}
+
+Stmt stop(const std::string &message, Value status) {
+  Stmt stmt = statement(Stmt::Stop, nullptr, {});
+  stmt.text = message;
+  if (status) stmt.values = {convert(Type::I32, status)};
+  return stmt;
+}
+
+Stmt nest(Loop *loop) {
+  Stmt stmt = statement(Stmt::Nest, nullptr, {});
+  stmt.loop = loop;
+  stmt.position = loop->position;
+  return stmt;
+}
+
+Stmt accumulate(const Reduction &reduction, Value value) {
+  if (reduction.variable)
+    return assign(reduction.variable, combine(reduction, value_of(reduction.variable), value));
+  return store(reduction.address, combine(reduction, load(value->type, reduction.address), value));
+}
+
+Body allocate_on_stack(Var *pointer, Value size, const Position &position) {
+  int done = new_label();
+  std::string message = "liboacc: error: no room for the private data at " +
+                        std::string(position.file) + ":" + std::to_string(position.line) +
+                        "; raise OACC_STACK_SIZE";
+  return {call(Stmt::Stack, pointer, "oacc_allocate", {convert(Type::I64, size)}),
+          jump(done, is_true(value_of(pointer))), stop(message, wide(1)), label(done)};
+}
+
+void append(Body &body, const Body &more) { body.insert(body.end(), more.begin(), more.end()); }
+
+void each_operand(Stmt &stmt, const std::function<void(Value &)> &visit) {
+  for (Value &value : stmt.values) visit(value);
+  if (!stmt.loop) return;
+  for (Dimension &dimension : stmt.loop->dimensions)
+    for (Value *value : {&dimension.lower, &dimension.bound, &dimension.step}) visit(*value);
+  for (Reduction &reduction : stmt.loop->reductions)
+    if (reduction.address) visit(reduction.address);
+  for (Value *value : {&stmt.loop->chunk, &stmt.loop->guard})
+    if (*value) visit(*value);
+}
+
+void each_statement(Body &body, const std::function<void(Stmt &)> &visit) {
+  for (Stmt &stmt : body) {
+    visit(stmt);
+    if (stmt.loop) each_statement(stmt.loop->body, visit);
+  }
+}
+
+bool any_statement(const Body &body, const std::function<bool(const Stmt &)> &test) {
+  for (const Stmt &stmt : body)
+    if (test(stmt) || (stmt.loop && any_statement(stmt.loop->body, test))) return true;
+  return false;
+}
+
+void each_loop(Body &body, const std::function<void(Loop &)> &visit) {
+  each_statement(body, [&](Stmt &stmt) {
+    if (stmt.loop) visit(*stmt.loop);
+  });
+}
+
+void each_expression(const Body &body, const std::function<void(Value)> &visit) {
+  each_statement(writable(body), [&](Stmt &stmt) {
+    each_operand(stmt, [&](Value &value) { each_part(value, visit); });
+  });
+}
+
+void rewrite(Body &body, const std::function<Value(Value)> &change) {
+  each_statement(body, [&](Stmt &stmt) {
+    each_operand(stmt, [&](Value &value) { value = rewrite(value, change); });
+  });
+}
+
+void expand_statements(Body &body, const std::function<void(Stmt &, Body &)> &expand) {
+  Body result;
+  for (Stmt &stmt : body) {
+    if (stmt.loop) expand_statements(stmt.loop->body, expand);
+    expand(stmt, result);
+  }
+  body = std::move(result);
+}
+
+void rename(Body &body, const std::function<Var *(Var *)> &replacement) {
+  rewrite(body, [&](Value part) {
+    Var *var = part->var ? replacement(part->var) : nullptr;
+    if (var == part->var) return part;
+    return part->op == Op::Read ? value_of(var) : address_of(var);
+  });
+  each_statement(body, [&](Stmt &stmt) {
+    if (stmt.var) stmt.var = replacement(stmt.var);
+    if (!stmt.loop) return;
+    for (Dimension &dimension : stmt.loop->dimensions)
+      dimension.index = replacement(dimension.index);
+    for (Reduction &reduction : stmt.loop->reductions) {
+      reduction.partial = replacement(reduction.partial);
+      if (reduction.variable) reduction.variable = replacement(reduction.variable);
+    }
+  });
+}
+
+void rename(Body &body, Var *from, Var *to) {
+  rename(body, [&](Var *var) { return var == from ? to : var; });
+}
+
+Body copy_body(const Body &body) {
+  Body copy = body;
+  std::map<int, int> labels;
+  each_statement(copy, [&](Stmt &stmt) {
+    if (stmt.loop) stmt.loop = new_loop(*stmt.loop);
+    if (!stmt.label) return;
+    int &fresh = labels[stmt.label];
+    if (!fresh) fresh = new_label();
+    stmt.label = fresh;
+  });
+  return copy;
+}
+
+VarMap<int> count_assignments(const Body &body) {
+  VarMap<int> counts;
+  each_statement(writable(body), [&](Stmt &stmt) {
+    if (stmt.var && stmt.kind != Stmt::Declare) counts[stmt.var]++;
+    if (!stmt.loop) return;
+    for (const Dimension &dimension : stmt.loop->dimensions) counts[dimension.index] += 2;
+    for (const Reduction &reduction : stmt.loop->reductions) {
+      counts[reduction.partial] += 2;
+      if (reduction.variable) counts[reduction.variable] += 2;
+    }
+  });
+  return counts;
+}
+
+VarSet assigned_in(const Body &body) {
+  VarSet vars;
+  for (const auto &entry : count_assignments(body)) vars.insert(vars.end(), entry.first);
+  return vars;
+}
+
+VarSet mentioned_in(const Body &body) {
+  VarSet vars = assigned_in(body);
+  each_expression(body, [&](Value part) {
+    if (part->var) vars.insert(part->var);
+  });
+  return vars;
+}
+
+} // namespace oacc

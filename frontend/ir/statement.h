@@ -1,0 +1,145 @@
+/* Statements and loops of the loop representation.
+
+   A body is a flat list with labels and jumps, in which only counted loops nest.  No jump enters or
+   leaves a loop's body. */
+#ifndef OACC_IR_STATEMENT_H
+#define OACC_IR_STATEMENT_H
+#include "ir/expression.h"
+
+namespace oacc {
+
+struct Position {
+  const char *file = "";
+  int line = 0;
+  uint64_t location = 0; /* GCC's */
+};
+
+/* Sets of levels of parallelism, and of devices; the latter are part of the record's format. */
+enum : unsigned { Gang = 1, Worker = 2, Vector = 4, AllLevels = 7 };
+enum : unsigned { Nvidia = 1, OpenCL = 2, HostCores = 4, Gpus = 3, AllDevices = 7 };
+
+struct Loop;
+struct Stmt {
+  enum Kind {
+    Assign,  /* var = values[0] */
+    Store,   /* values[1] goes to the address values[0] */
+    Call,    /* var, if any, = text(values) */
+    Declare, /* var's lifetime starts */
+    Label,
+    Jump,   /* to label, if there is no values[0] or it is not 0 */
+    Return, /* values[0], if any */
+    Stop,   /* ends the program, saying text, with the status values[0]; with none it aborts */
+    Limit,  /* `devices` cannot run this code, because of text */
+    Nest
+  } kind;
+  /* What a call does. */
+  enum Effect {
+    Routine, /* anything; text is the name of one of the program's functions */
+    Library, /* anything */
+    Atomic,  /* updates one scalar of var's type at values[0] */
+    Fill,    /* writes at values[0] */
+    Copy,    /* writes at values[0] and reads at values[1] */
+    Output,  /* only reads */
+    Heap,    /* allocates or frees */
+    Stack    /* changes the stack pointer, of which each lane has its own copy */
+  } effect = Library;
+  Position position;
+  Var *var = nullptr;
+  std::vector<Value> values;
+  std::string text;
+  int label = 0;
+  unsigned levels = 0;  /* that a Routine may use */
+  unsigned devices = 0; /* Limit */
+  bool punned = true;   /* Store: it may change data of any type */
+  bool once = false;    /* Store: every gang gets here with the same value, and one stores it */
+  Loop *loop = nullptr;
+};
+using Body = std::vector<Stmt>;
+
+/* for (index = lower; index COMPARE bound; index += step), with all three evaluated on entry. */
+struct Dimension {
+  Var *index;
+  Value lower, bound;
+  Value step; /* I64 */
+  Op compare;
+};
+Value trip_count(const Dimension &); /* I64, never negative */
+/* The index in iteration NUMBER, counted from 0. */
+Value index_at(const Dimension &, Value number);
+
+/* Each thread starts `partial` at the identity.  Afterwards they are all combined into `variable`,
+   or else into the scalar at `address`. */
+struct Reduction {
+  // clang-format off
+  enum Operator {
+    Add, Multiply, Min, Max, And, Or, Xor, LogicalAnd, LogicalOr, Equivalent, NotEquivalent,
+    Changed /* any value that differs from the variable's old one */
+  } op;
+  // clang-format on
+  Var *partial;
+  Var *variable;
+  Value address;
+};
+Value identity(const Reduction &);
+Value combine(const Reduction &, Value a, Value b);
+
+struct Loop {
+  enum Mode { Plain /* no directive */, Sequential, Auto, Independent } mode = Plain;
+  Position position;
+  std::vector<Dimension> dimensions; /* outermost first */
+  std::vector<Reduction> reductions;
+  Body body;
+  unsigned requested = 0; /* levels */
+  Value chunk = nullptr;  /* of gang(static:) */
+  bool tiled = false;
+
+  /* From the dependence test. */
+  bool parallel = false;
+  Value guard = nullptr; /* if any, it is parallel only when this holds on entry */
+  std::string obstacle;  /* why it is not */
+
+  /* From the schedule.  Workers and vector lanes both become the lanes of a gang. */
+  unsigned levels = 0;
+  bool over_gangs = false, over_lanes = false;
+  std::vector<size_t> axes; /* if it has a grid to itself: its dimensions, fastest first */
+};
+
+int new_label();
+Loop *new_loop(Loop);
+Stmt assign(Var *, Value);
+Stmt store(Value address, Value, bool punned = true);
+Stmt call(Stmt::Effect, Var *result, const std::string &name, std::vector<Value> arguments);
+Stmt declare(Var *);
+Stmt label(int);
+Stmt jump(int label, Value condition = nullptr);
+Stmt stop(const std::string &message, Value status);
+Stmt nest(Loop *);
+/* The statement that adds VALUE into the reduction's variable or address. */
+Stmt accumulate(const Reduction &, Value);
+/* Takes SIZE bytes from the stack for POINTER, or stops the program. */
+Body allocate_on_stack(Var *pointer, Value size, const Position &);
+void append(Body &, const Body &);
+
+/* A statement's own expressions: for a loop, not those of its body. */
+void each_operand(Stmt &, const std::function<void(Value &)> &);
+/* These go into loops, outer statements first. */
+void each_statement(Body &, const std::function<void(Stmt &)> &);
+bool any_statement(const Body &, const std::function<bool(const Stmt &)> &);
+void each_loop(Body &, const std::function<void(Loop &)> &);
+void each_expression(const Body &, const std::function<void(Value)> &); /* every part of each */
+void rewrite(Body &, const std::function<Value(Value)> &change);
+/* Replaces each statement, inner ones first, by what EXPAND adds to its second argument. */
+void expand_statements(Body &, const std::function<void(Stmt &, Body &)> &expand);
+/* Reads, assignments and reductions of the variables go to their replacements. */
+void rename(Body &, const std::function<Var *(Var *)> &replacement);
+void rename(Body &, Var *from, Var *to);
+/* A copy with labels and loops of its own. */
+Body copy_body(const Body &);
+
+/* How often each register is assigned; an index and a reduction's variables count twice. */
+VarMap<int> count_assignments(const Body &);
+VarSet assigned_in(const Body &);
+VarSet mentioned_in(const Body &);
+
+} // namespace oacc
+#endif

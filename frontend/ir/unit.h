@@ -1,0 +1,93 @@
+/* What the plugin knows of one source file: its compute regions, routines and device variables.
+   gcc/ fills a Unit, passes/ turns its regions into kernels, and print/ writes its record. */
+#ifndef OACC_IR_UNIT_H
+#define OACC_IR_UNIT_H
+#include "ir/statement.h"
+#include <deque>
+
+namespace oacc {
+
+/* The enumerations of this file are part of the record's format. */
+struct Slot {
+  enum Passing { Mapped, ByValue, MappedIfPresent } passing = Mapped;
+  std::string name;
+  std::string implicit; /* the clause that GCC added for it, if the program has none */
+};
+
+/* One launch.  Any shape computes the same thing: the estimates only choose a fast one.  They are
+   I64 expressions, and those that the host cannot evaluate are recorded as unknown. */
+struct Kernel {
+  enum Flag : unsigned {
+    ManyGangs = 1,  /* it has a gang loop */
+    ManyLanes = 2,  /* it has a worker or vector loop */
+    OneGang = 4,    /* whatever num_gangs says */
+    Grid = 8,       /* one nest of several dimensions is spread over a grid */
+    Tiled = 16,     /* ... whose gangs should be squares */
+    Finishes = 32,  /* the last gang to end combines the reductions and runs the epilogue */
+    LightBody = 64  /* an iteration has no loop or call */
+  };
+  unsigned flags = 0;
+  Body body, epilogue;
+  std::vector<Reduction> reductions; /* across gangs */
+  Value spread[3] = {};              /* iterations shared by all lanes of all gangs, by axis */
+  Value gang_trips = nullptr, lane_trips = nullptr;
+  Value gang_stack = nullptr, lane_stack = nullptr; /* bytes */
+  std::vector<Value> estimates() const {
+    return {spread[0], spread[1], spread[2], gang_trips, lane_trips, gang_stack, lane_stack};
+  }
+};
+
+struct Region {
+  enum Construct { Parallel, Kernels, Serial } construct = Parallel;
+  enum : int { SizeAtRunTime = -1 };
+  Position position;
+  std::string function;
+  int sizes[3] = {}; /* num_gangs, num_workers and vector_length; 0 if not given */
+  std::vector<Slot> slots;
+  Body entry; /* computes the fixed variables; every kernel starts with it */
+  Body body;
+  std::vector<Reduction> reductions;
+  std::vector<Kernel> kernels;
+  int64_t frame_size = 0;
+  std::vector<Var *> inputs;
+};
+
+struct Routine {
+  std::string name;
+  Position position;
+  bool exported = false;
+  unsigned levels = 0; /* if any, all lanes of a gang call it together */
+  Type result = Type::Void;
+  std::vector<Var *> parameters;
+  Body body;
+};
+
+struct Global {
+  enum Kind {
+    Declared, /* by `declare`: present for as long as the program runs */
+    Mapped,   /* by the program, if at all: `declare link`, or no directive */
+    Private,  /* a constant, or a static variable of device code: copied once */
+    Function  /* of the host, which only its cores can call */
+  } kind = Mapped;
+  Var *var = nullptr;
+  std::string source_name;
+  bool defined = false;    /* in this unit */
+  bool initialized = false;
+  bool descriptor = false; /* of a Fortran allocatable: it starts with the data's address */
+};
+
+struct Remark {
+  Position position;
+  std::string text;
+};
+
+struct Unit {
+  std::deque<Region> regions;
+  std::map<std::string, Routine> routines;
+  std::map<std::string, Global> globals;
+  bool asks_position = false; /* some code asks which gang, worker or lane runs it */
+  std::vector<Remark> remarks, warnings;
+};
+
+} // namespace oacc
+#endif

@@ -1,0 +1,169 @@
+/* Cuts a region into kernels.  `parallel` and `serial` are one each.  In `kernels` every gang loop
+   is one, and so is the code between them unless each thread can simply repeat it.  Variables that
+   pass from one kernel to another go through the region's frame. */
+#include "passes/memory.h"
+#include "passes/passes.h"
+#include <algorithm>
+
+namespace oacc {
+namespace {
+
+bool is_gang_loop(const Stmt &stmt) { return stmt.loop && stmt.loop->over_gangs; }
+
+bool loads(const Stmt &stmt) { return std::any_of(stmt.values.begin(), stmt.values.end(), has_load); }
+
+bool is_repeatable(const Stmt &stmt) {
+  return !loads(stmt) && (stmt.kind == Stmt::Assign || stmt.kind == Stmt::Declare ||
+                          stmt.kind == Stmt::Label || stmt.kind == Stmt::Jump);
+}
+
+/* An epilogue cannot count on seeing what other gangs stored, nor on its own stores coming last. */
+bool suits_epilogue(const Stmt &stmt) {
+  if (stmt.kind != Stmt::Store) return is_repeatable(stmt);
+  const Var *base = stmt.values[0]->var;
+  return !loads(stmt) && base && base->input && base->input->kind == Input::Output;
+}
+
+/* Lets each gang gather its share of a reduction in a register, for the kernel to combine. */
+void reduce_across_gangs(Kernel &kernel, Reduction &reduction, Body &starts) {
+  Reduction whole = reduction;
+  whole.partial = new_register(reduction.partial->name, reduction.partial->type);
+  starts.push_back(assign(whole.partial, identity(whole)));
+  kernel.reductions.push_back(whole);
+  reduction = {reduction.op, reduction.partial, whole.partial, nullptr};
+}
+
+void gather_shared_reductions(Kernel &kernel, Body &body, bool in_gang_loop, Body &starts) {
+  for (Stmt &stmt : body) {
+    if (!stmt.loop) continue;
+    bool partitioned = in_gang_loop || stmt.loop->over_gangs;
+    for (Reduction &reduction : stmt.loop->reductions) {
+      int64_t bytes;
+      Var *base = reduction.address ? direct_base(reduction.address, &bytes) : nullptr;
+      if (!partitioned || !base || base->storage == Var::Memory) continue;
+      /* Lanes that each run a sequential loop have no common register to gather in. */
+      if (in_gang_loop && !stmt.loop->levels) continue;
+      reduce_across_gangs(kernel, reduction, starts);
+    }
+    if (!stmt.loop->over_lanes)
+      gather_shared_reductions(kernel, stmt.loop->body, partitioned, starts);
+  }
+}
+
+Kernel whole_region(Region &region) {
+  Kernel kernel;
+  kernel.reductions = region.reductions;
+  gather_shared_reductions(kernel, region.body, false, kernel.body);
+  append(kernel.body, region.body);
+  return_reductions(region, kernel);
+  if (region.construct == Region::Serial) kernel.flags = Kernel::OneGang;
+  return kernel;
+}
+
+class Splitter {
+public:
+  explicit Splitter(Region &whole) : region(whole), frame(new_register("frame", Type::Pointer)) {
+    frame->fixed = true;
+    frame->input = Input{Input::Frame};
+  }
+
+  void run() {
+    if (any_statement(region.body, is_gang_loop)) share_memory_variables();
+    Body pending;
+    for (Stmt &stmt : region.body) {
+      if (!is_gang_loop(stmt)) {
+        pending.push_back(stmt);
+        continue;
+      }
+      if (!std::all_of(pending.begin(), pending.end(), is_repeatable)) add_sequential(pending);
+      add_parallel(pending, stmt);
+    }
+    if (!region.kernels.empty() && std::all_of(pending.begin(), pending.end(), suits_epilogue))
+      region.kernels.back().epilogue = pending;
+    else
+      add_sequential(pending);
+    pass_registers();
+  }
+
+private:
+  Region &region;
+  Var *frame;
+
+  Value reserve(int64_t size, int64_t alignment) {
+    int64_t start = (region.frame_size + alignment - 1) / alignment * alignment;
+    region.frame_size = start + size;
+    return offset(value_of(frame), wide(start));
+  }
+
+  /* All gangs must see one copy of what is declared outside their loops. */
+  void share_memory_variables() {
+    VarMap<Value> shared;
+    for (const Stmt &stmt : region.body)
+      if (stmt.kind == Stmt::Declare && stmt.var->storage == Var::Memory)
+        shared[stmt.var] = reserve(stmt.var->size, stmt.var->alignment);
+    rewrite(region.body, [&](Value part) {
+      return part->op == Op::Address && shared.count(part->var) ? shared[part->var] : part;
+    });
+  }
+
+  void add_sequential(Body &pending) {
+    region.kernels.emplace_back();
+    region.kernels.back().flags = Kernel::OneGang;
+    region.kernels.back().body.swap(pending);
+  }
+
+  void add_parallel(Body &pending, const Stmt &loop) {
+    Kernel kernel;
+    kernel.body.swap(pending);
+    for (Reduction &reduction : loop.loop->reductions)
+      reduce_across_gangs(kernel, reduction, kernel.body);
+    kernel.body.push_back(loop);
+    region.kernels.push_back(kernel);
+  }
+
+  static Body in_order(const Kernel &kernel) {
+    Body all = kernel.body;
+    for (const Reduction &reduction : kernel.reductions)
+      all.push_back(accumulate(reduction, value_of(reduction.partial)));
+    append(all, kernel.epilogue);
+    return all;
+  }
+
+  /* Each kernel stores to cells of its own, so that none overwrites what its other gangs read. */
+  void pass_registers() {
+    std::vector<VarSet> live(region.kernels.size() + 1);
+    for (size_t i = region.kernels.size(); i-- > 0;)
+      live[i] = live_before(in_order(region.kernels[i]), live[i + 1]);
+    VarMap<Value> cells;
+    for (size_t i = 0; i < region.kernels.size(); i++) {
+      Kernel &kernel = region.kernels[i];
+      VarSet assigned = assigned_in(in_order(kernel));
+      Body restored;
+      for (Var *var : live[i]) {
+        if (!cells.count(var)) continue;
+        Expr loaded = *load(var->type, cells[var]);
+        loaded.unchanging = true;
+        restored.push_back(assign(var, intern(loaded)));
+      }
+      kernel.body.insert(kernel.body.begin(), restored.begin(), restored.end());
+      for (Var *var : live[i + 1]) {
+        if (!assigned.count(var)) continue;
+        cells[var] = reserve(type_size(var->type), type_size(part_type(var->type)));
+        Stmt save = store(cells[var], value_of(var));
+        save.once = kernel.reductions.empty();
+        (save.once ? kernel.body : kernel.epilogue).push_back(save);
+      }
+    }
+  }
+};
+
+} // namespace
+
+void form_kernels(Region &region) {
+  if (region.construct == Region::Kernels)
+    Splitter(region).run();
+  else
+    region.kernels = {whole_region(region)};
+}
+
+} // namespace oacc

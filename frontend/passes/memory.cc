@@ -1,0 +1,205 @@
+#include "passes/memory.h"
+
+namespace oacc {
+namespace {
+
+void collect(const Body &body, std::vector<const Loop *> &loops, std::vector<Access> &found) {
+  for (const Stmt &stmt : body) {
+    each_operand(const_cast<Stmt &>(stmt), [&](Value &value) {
+      each_part(value, [&](Value part) {
+        if (part->op == Op::Load)
+          found.push_back({part->operands[0], part->type, false, part->punned, true, loops});
+      });
+    });
+    if (stmt.kind == Stmt::Store)
+      found.push_back({stmt.values[0], stmt.values[1]->type, true, stmt.punned, true, loops});
+    if (stmt.kind == Stmt::Call && stmt.effect >= Stmt::Atomic && stmt.effect <= Stmt::Output)
+      for (size_t i = 0; i < stmt.values.size(); i++) {
+        bool writes = i == 0 && stmt.effect != Stmt::Output;
+        if (stmt.values[i]->type == Type::Pointer && stmt.values[i]->op != Op::Literal)
+          found.push_back({stmt.values[i], Type::Bytes, writes, true, false, loops});
+      }
+    if (!stmt.loop) continue;
+    for (const Reduction &reduction : stmt.loop->reductions)
+      if (reduction.address)
+        found.push_back({reduction.address, reduction.partial->type, true, false, true, loops});
+    loops.push_back(stmt.loop);
+    collect(stmt.loop->body, loops, found);
+    loops.pop_back();
+  }
+}
+
+Type alias_class(Type type) {
+  return is_integer(type) ? integer_type(type_size(type), false) : part_type(type);
+}
+
+bool is_whole_variable(const Var *root) { return root->storage != Var::Register || root->object; }
+
+/* Stands for a register that no assignment has been seen for yet. */
+Var *const undecided = new_temporary(Type::Pointer);
+
+Var *meet(Var *a, Var *b) { return a == undecided || a == b ? b : b == undecided ? a : nullptr; }
+
+} // namespace
+
+std::vector<Access> accesses_in(const Body &body) {
+  std::vector<const Loop *> loops;
+  std::vector<Access> found;
+  collect(body, loops, found);
+  return found;
+}
+
+const Stmt *find_opaque_call(const Body &body) {
+  const Stmt *found = nullptr;
+  any_statement(body, [&](const Stmt &stmt) {
+    if (stmt.kind == Stmt::Call && stmt.effect <= Stmt::Library) found = &stmt;
+    return found != nullptr;
+  });
+  return found;
+}
+
+Roots::Roots(const Body &whole) {
+  Body &body = const_cast<Body &>(whole);
+  solve(body);
+  each_statement(body, [&](Stmt &stmt) {
+    bool known_call =
+        stmt.kind == Stmt::Call && stmt.effect >= Stmt::Atomic && stmt.effect <= Stmt::Output;
+    for (size_t i = 0; i < stmt.values.size(); i++) {
+      bool tracked = stmt.kind == Stmt::Assign && !stmt.var->fixed && root(value_of(stmt.var));
+      scan(stmt.values[i], tracked || known_call || (stmt.kind == Stmt::Store && i == 0));
+    }
+    if (stmt.loop) each_operand(stmt, [&](Value &value) { scan(value, true); });
+  });
+}
+
+void Roots::solve(Body &body) {
+  std::vector<std::pair<Var *, Value>> flows;
+  each_statement(body, [&](Stmt &stmt) {
+    if (stmt.var && stmt.var->type == Type::Pointer && stmt.kind != Stmt::Declare) {
+      bool allocates = stmt.kind == Stmt::Call && stmt.effect >= Stmt::Heap;
+      root_of_register[stmt.var] = stmt.kind == Stmt::Assign || allocates ? undecided : nullptr;
+      if (allocates) flows.emplace_back(stmt.var, nullptr);
+      if (stmt.kind == Stmt::Assign) flows.emplace_back(stmt.var, stmt.values[0]);
+    }
+    if (!stmt.loop) return;
+    for (const Dimension &dimension : stmt.loop->dimensions)
+      if (dimension.index->type == Type::Pointer) {
+        root_of_register[dimension.index] = undecided;
+        flows.emplace_back(dimension.index, dimension.lower);
+      }
+    for (const Reduction &reduction : stmt.loop->reductions)
+      if (reduction.partial->type == Type::Pointer) {
+        root_of_register[reduction.partial] = nullptr;
+        flows.emplace_back(reduction.partial, load(Type::Pointer, zero(Type::Pointer)));
+        flows.emplace_back(reduction.variable, value_of(reduction.partial));
+      }
+  });
+  each_statement(body, [&](Stmt &stmt) {
+    if (stmt.kind == Stmt::Call && stmt.var && stmt.effect < Stmt::Heap)
+      root_of_register[stmt.var] = nullptr;
+  });
+  for (bool changed = true; changed;) {
+    changed = false;
+    for (auto [var, value] : flows) {
+      /* Fresh memory is a root of its own. */
+      Var *merged = meet(root_of_register[var], value ? root(value) : var);
+      changed |= merged != root_of_register[var];
+      root_of_register[var] = merged;
+    }
+  }
+  for (auto &entry : root_of_register)
+    if (entry.second == undecided) entry.second = nullptr;
+}
+
+Var *Roots::root(Value address) const {
+  if (address->op == Op::Offset) return root(address->operands[0]);
+  if (address->op == Op::Address) return address->var;
+  if (address->op != Op::Read) return nullptr;
+  if (address->var->fixed) return address->var;
+  auto found = root_of_register.find(address->var);
+  return found == root_of_register.end() ? nullptr : found->second;
+}
+
+void Roots::scan(Value value, bool followed) {
+  if (value->var && value->type == Type::Pointer && !followed)
+    if (Var *lost = root(value)) escaped.insert(lost);
+  for (Value operand : value->operands)
+    scan(operand,
+         value->op == Op::Load || is_comparison(value->op) || (value->op == Op::Offset && followed));
+}
+
+bool Roots::may_overlap(const Access &a, const Access &b) const {
+  Var *x = root(a.address), *y = root(b.address);
+  if (x && x == y) {
+    int64_t from, to;
+    if (a.type == Type::Bytes || b.type == Type::Bytes || !direct_base(a.address, &from) ||
+        !direct_base(b.address, &to))
+      return true;
+    return from < to + type_size(b.type) && to < from + type_size(a.type);
+  }
+  if (!a.punned && !b.punned && alias_class(a.type) != alias_class(b.type)) return false;
+  auto is_exclusive = [](const Var *var) {
+    bool is_fresh = var && var->storage == Var::Register && !var->fixed;
+    return var && (var->restricted || var->storage == Var::Memory || var->target.hidden || is_fresh);
+  };
+  if (x && y)
+    return !is_exclusive(x) && !is_exclusive(y) && !(is_whole_variable(x) && is_whole_variable(y));
+  Var *known = x ? x : y;
+  return !is_exclusive(known) || escapes(known);
+}
+
+Var *direct_base(Value address, int64_t *bytes) {
+  Value base = strip_offset(address, bytes);
+  return base->op == Op::Address || (base->op == Op::Read && base->var->fixed) ? base->var : nullptr;
+}
+
+VarMap<Fields> separable_objects(const Body &body) {
+  VarMap<Fields> objects;
+  VarMap<int> unexplained_uses;
+  each_expression(body, [&](Value part) {
+    if (part->var) unexplained_uses[part->var]++;
+  });
+  for (const Access &access : accesses_in(body)) {
+    int64_t bytes;
+    Var *base = direct_base(access.address, &bytes);
+    if (!base || !access.plain) continue;
+    Type known = objects[base].emplace(bytes, access.type).first->second;
+    if (known == access.type) unexplained_uses[base]--;
+  }
+  for (auto object = objects.begin(); object != objects.end();) {
+    bool separable = unexplained_uses[object->first] == 0;
+    int64_t end = 0;
+    for (auto [bytes, type] : object->second) {
+      separable &= bytes >= end;
+      end = bytes + type_size(type);
+    }
+    object = separable ? std::next(object) : objects.erase(object);
+  }
+  return objects;
+}
+
+void replace_fields(Body &body, const std::function<Var *(Var *base, int64_t bytes)> &field) {
+  auto register_at = [&](Value address) {
+    int64_t bytes;
+    Var *base = direct_base(address, &bytes);
+    return base ? field(base, bytes) : nullptr;
+  };
+  rewrite(body, [&](Value part) {
+    Var *var = part->op == Op::Load ? register_at(part->operands[0]) : nullptr;
+    if (var && var->fixed && part->restricted) var->restricted = true;
+    return var && var->type == part->type ? value_of(var) : part;
+  });
+  each_statement(body, [&](Stmt &stmt) {
+    if (Var *var = stmt.kind == Stmt::Store ? register_at(stmt.values[0]) : nullptr) {
+      Position position = stmt.position;
+      stmt = assign(var, stmt.values[1]);
+      stmt.position = position;
+    }
+    if (!stmt.loop) return;
+    for (Reduction &reduction : stmt.loop->reductions)
+      if (Var *var = reduction.address ? register_at(reduction.address) : nullptr)
+        reduction = {reduction.op, reduction.partial, var, nullptr};
+  });
+}
+
+} // namespace oacc

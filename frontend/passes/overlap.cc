@@ -1,0 +1,135 @@
+/* An address is start + the sum of stride * iteration over the loops around it.  Iterations stay
+   apart if the strides, from the smallest up, each step over all that the smaller ones span, as
+   the digits of a number do.  Strides are often known only at run time, hence a condition. */
+#include "passes/overlap.h"
+#include <algorithm>
+
+namespace oacc {
+namespace {
+
+struct Term {
+  const Dimension *dimension;
+  Polynomial stride, steps; /* steps: one less than the trip count */
+  bool own;                 /* a dimension of the loop in question */
+};
+
+struct Footprint {
+  Polynomial start;
+  int64_t width;
+  std::vector<Term> terms;
+};
+
+Polynomial step_count(const Subscripts &subscripts, const Dimension &dimension) {
+  Value count = trip_count(dimension);
+  /* A loop that does not run touches nothing, whatever is concluded about it. */
+  if (count->op == Op::Max) count = count->operands[0];
+  return subscripts.expand(count) - Polynomial(1);
+}
+
+std::optional<Footprint> footprint(const Loop &loop, const Subscripts &subscripts,
+                                   const Access &access) {
+  if (access.type == Type::Bytes) return {};
+  Footprint result{subscripts.expand(access.address), type_size(access.type), {}};
+  std::vector<const Loop *> loops(access.loops.rbegin(), access.loops.rend());
+  loops.push_back(&loop);
+  for (const Loop *around : loops)
+    for (const Dimension &dimension : around->dimensions) {
+      Polynomial coefficient = result.start.extract(dimension.index);
+      if (coefficient == Polynomial() && around != &loop) continue;
+      result.start = result.start + coefficient * subscripts.expand(dimension.lower);
+      Term term{&dimension, coefficient * subscripts.expand(dimension.step),
+                step_count(subscripts, dimension), around == &loop};
+      if (subscripts.varies(term.stride) || subscripts.varies(term.steps)) return {};
+      result.terms.push_back(term);
+    }
+  if (subscripts.varies(result.start)) return {};
+  return result;
+}
+
+Polynomial extreme(Op op, const Polynomial &a, const Polynomial &b) {
+  if (std::optional<int64_t> difference = (a - b).constant())
+    return (*difference < 0) == (op == Op::Min) ? a : b;
+  return b + Polynomial::factor(binary(op, (a - b).value(), wide(0)));
+}
+
+Value at_least(const Polynomial &a, const Polynomial &b) {
+  return binary(Op::GreaterEqual, (a - b).value(), wide(0));
+}
+
+Value both(Value a, Value b) { return binary(Op::And, a, b); }
+
+struct Range {
+  Polynomial low, high; /* high is past the end */
+  explicit Range(const Footprint &print) : low(print.start), high(low + Polynomial(print.width)) {}
+  void widen(const Term &term) {
+    std::optional<int64_t> stride = term.stride.constant();
+    Polynomial span = term.stride * term.steps;
+    low = low + (stride ? (*stride < 0 ? span : Polynomial()) : extreme(Op::Min, span, {}));
+    high = high + (stride ? (*stride > 0 ? span : Polynomial()) : extreme(Op::Max, span, {}));
+  }
+};
+
+Value ranges_apart(const Footprint &a, const Footprint &b) {
+  Range first(a), second(b);
+  for (const Term &term : a.terms) first.widen(term);
+  for (const Term &term : b.terms) second.widen(term);
+  return binary(Op::Or, at_least(first.low, second.high), at_least(second.low, first.high));
+}
+
+bool has_term(const Footprint &print, const Term &wanted) {
+  return std::any_of(print.terms.begin(), print.terms.end(), [&](const Term &term) {
+    return term.dimension == wanted.dimension && term.stride == wanted.stride;
+  });
+}
+
+Value strides_apart(const Footprint &a, const Footprint &b) {
+  Range first(a), second(b);
+  std::vector<Term> shared;
+  for (const Term &term : a.terms) {
+    if (has_term(b, term))
+      shared.push_back(term);
+    else if (term.own)
+      return integer(Type::I32, 0);
+    else
+      first.widen(term);
+  }
+  for (const Term &term : b.terms)
+    if (!has_term(a, term)) second.widen(term);
+  std::stable_sort(shared.begin(), shared.end(), [](const Term &x, const Term &y) {
+    return x.stride.magnitude() < y.stride.magnitude();
+  });
+  Polynomial extent =
+      extreme(Op::Max, first.high, second.high) - extreme(Op::Min, first.low, second.low);
+  Value condition = integer(Type::I32, 1);
+  bool matters = false;
+  for (const Term &term : shared) {
+    if (term.own && term.stride == Polynomial()) return integer(Type::I32, 0);
+    matters |= term.own;
+    /* Guessing that a symbolic stride is positive lets it cancel; the guess is checked too. */
+    bool symbolic = !term.stride.constant();
+    Polynomial stride = symbolic ? term.stride : Polynomial(std::abs(*term.stride.constant()));
+    if (symbolic && !matters) condition = both(condition, at_least(stride, {}));
+    if (matters) condition = both(condition, at_least(stride, extent));
+    extent = extent + stride * term.steps;
+  }
+  return condition;
+}
+
+} // namespace
+
+Value never_meet(const Loop &loop, const Subscripts &subscripts, const Access &a, const Access &b) {
+  std::optional<Footprint> first = footprint(loop, subscripts, a);
+  std::optional<Footprint> second = footprint(loop, subscripts, b);
+  if (!first || !second) return nullptr;
+  Value by_stride = strides_apart(*first, *second);
+  std::optional<int64_t> distance = (first->start - second->start).constant();
+  bool same_strides = std::all_of(first->terms.begin(), first->terms.end(),
+                                  [&](const Term &term) { return has_term(*second, term); });
+  if (is_integer(by_stride, 1)) return by_stride;
+  Value by_range = ranges_apart(*first, *second);
+  /* a[i] and a[i - 1] are apart only if the loop hardly runs: that is not worth a test. */
+  if (distance && same_strides && by_range->op != Op::Integer) return by_stride;
+  return binary(Op::Or, by_stride, by_range);
+}
+
+} // namespace oacc

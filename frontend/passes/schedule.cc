@@ -1,0 +1,251 @@
+/* Gives each parallel loop its levels.  Perfect nests become one loop, and where the program leaves
+   the choice, the lanes go to the loop that walks through memory. */
+#include "passes/memory.h"
+#include "passes/passes.h"
+#include "passes/subscript.h"
+#include <algorithm>
+
+namespace oacc {
+namespace {
+
+constexpr int64_t fewest_for_lanes = 32;   /* iterations that are worth a gang's lanes */
+constexpr int64_t fewest_for_device = 4096; /* and that can keep a device busy by themselves */
+
+unsigned outermost(unsigned levels) { return levels & -levels; }
+/* The levels inside all of LEVELS. */
+unsigned inside(unsigned levels) {
+  return levels & Vector ? 0 : levels & Worker ? Vector : levels ? Worker | Vector : AllLevels;
+}
+
+unsigned levels_asked_in(const Body &body) {
+  unsigned levels = 0;
+  any_statement(body, [&](const Stmt &stmt) {
+    levels |= stmt.loop && stmt.loop->parallel ? stmt.loop->requested : stmt.levels;
+    return false;
+  });
+  return levels;
+}
+
+Value iterations(const Loop &loop) {
+  Value product = wide(1);
+  for (const Dimension &dimension : loop.dimensions)
+    product = binary(Op::Multiply, product, trip_count(dimension));
+  return product;
+}
+
+bool has_fewer(const Loop &loop, int64_t limit) {
+  Value count = iterations(loop);
+  return count->op == Op::Integer && count->value < limit;
+}
+
+/* Whether OUTER's body is INNER and some assignments that could as well be made inside it. */
+bool is_perfect_nest(const Loop &outer, const Loop &inner) {
+  VarSet changing = assigned_in(outer.body), assigned_inside = assigned_in(inner.body);
+  for (const Dimension &dimension : outer.dimensions) changing.insert(dimension.index);
+  Body before(outer.body.begin(), outer.body.end() - 1);
+  VarSet carried = live_before(before, {});
+  for (const Stmt &stmt : before) {
+    if (stmt.kind == Stmt::Declare && !mentioned_in(inner.body).count(stmt.var)) continue;
+    if (stmt.kind != Stmt::Assign || has_load(stmt.values[0]) || carried.count(stmt.var) ||
+        assigned_inside.count(stmt.var) || reads_any(stmt.values[0], assigned_inside))
+      return false;
+    for (const Reduction &reduction : outer.reductions)
+      if (reduction.partial == stmt.var) return false;
+  }
+  bool rectangular = true;
+  Stmt last = outer.body.back();
+  each_operand(last, [&](Value &value) { rectangular &= !reads_any(value, changing); });
+  return rectangular && std::all_of(inner.reductions.begin(), inner.reductions.end(), [&](auto &r) {
+           return std::any_of(outer.reductions.begin(), outer.reductions.end(), [&](auto &around) {
+             return around.partial == r.variable && around.op == r.op;
+           });
+         });
+}
+
+std::string level_names(unsigned levels) {
+  std::string names;
+  for (auto [level, name] : {std::pair{Gang, " gang"}, {Worker, " worker"}, {Vector, " vector"}})
+    if (levels & level) names += name;
+  return names;
+}
+
+class Scheduler {
+public:
+  Scheduler(const Body &whole, const Freedom &given, std::vector<Remark> &notes)
+      : freedom(given), remarks(notes), roots(whole) {
+    for (const Stmt &stmt : whole) {
+      bool allocates = stmt.kind == Stmt::Call && stmt.effect >= Stmt::Heap;
+      if (stmt.var && (stmt.kind == Stmt::Declare || allocates)) gang_memory.insert(stmt.var);
+      can_split &= !allocates;
+    }
+  }
+
+  void run_outermost(Body &body) {
+    std::vector<bool> spanned = jumped_over(body);
+    for (size_t i = 0; i < body.size(); i++) {
+      bool stands_alone = !freedom.in_kernels || (can_split && !spanned[i]);
+      if (body[i].loop) visit(*body[i].loop, freedom.levels & (stands_alone ? AllLevels : ~Gang));
+    }
+  }
+
+private:
+  const Freedom &freedom;
+  std::vector<Remark> &remarks;
+  Roots roots;
+  VarSet gang_memory;
+  bool can_split = true;
+
+  bool is_candidate(const Loop &loop) const {
+    return loop.parallel && (loop.mode != Loop::Plain || freedom.in_kernels);
+  }
+
+  /* Whether the loop may write an array of which each gang has one copy. */
+  bool writes_gang_memory(const Loop &loop) const {
+    if (freedom.in_kernels) return false;
+    VarSet mentioned = mentioned_in(loop.body);
+    for (Var *var : gang_memory)
+      if (mentioned.count(var) && roots.escapes(var) && !var->read_only) return true;
+    for (const Access &access : accesses_in(loop.body)) {
+      Var *root = roots.root(access.address);
+      if (access.writes && root && gang_memory.count(root)) return true;
+    }
+    return false;
+  }
+
+  void collapse(Loop &outer, unsigned available) {
+    while (freedom.reshape && !outer.chunk && !outer.body.empty() && outer.body.back().loop) {
+      Loop &inner = *outer.body.back().loop;
+      bool spreads_inner = outer.requested && !((outer.requested & Gang) || inner.requested);
+      if (!inner.parallel || inner.chunk || spreads_inner || !is_perfect_nest(outer, inner)) return;
+      if ((available & Gang) && writes_gang_memory(outer)) return;
+      /* A few iterations do better unrolled in one lane. */
+      if (!inner.requested && has_fewer(inner, 8) && !has_fewer(outer, fewest_for_device)) return;
+      remarks.push_back({inner.position, "loop is collapsed into the loop around it"});
+      for (const Reduction &reduction : inner.reductions)
+        rename(inner.body, reduction.partial, reduction.variable);
+      outer.body.pop_back();
+      append(outer.body, inner.body);
+      outer.dimensions.insert(outer.dimensions.end(), inner.dimensions.begin(),
+                              inner.dimensions.end());
+      if (outer.requested) outer.requested |= inner.requested;
+      outer.tiled |= inner.tiled;
+      if (inner.guard)
+        outer.guard = outer.guard ? binary(Op::And, outer.guard, inner.guard) : inner.guard;
+    }
+  }
+
+  /* Whether lanes are better spent on INNER than on OUTER. */
+  static bool suits_lanes(const Loop &outer, const Loop &inner) {
+    if (has_fewer(inner, fewest_for_lanes)) return false;
+    if (has_fewer(outer, fewest_for_device)) return true;
+    Subscripts subscripts(outer);
+    /* Bounds that are loaded belong to sparse rows, which are mostly short. */
+    if (subscripts.expand(inner.dimensions[0].bound).any_factor(has_load)) return false;
+    int balance = 0;
+    for (const Access &access : accesses_in(inner.body)) {
+      Polynomial address = subscripts.expand(access.address), unit(type_size(access.type));
+      bool inner_unit = false, outer_unit = false;
+      for (const Dimension &dimension : inner.dimensions)
+        inner_unit |= address.extract(dimension.index) == unit;
+      bool varies_outside = subscripts.varies(address);
+      for (const Dimension &dimension : outer.dimensions)
+        outer_unit |= address.extract(dimension.index) == unit;
+      balance += outer_unit ? -1 : inner_unit && varies_outside;
+    }
+    return balance > 0;
+  }
+
+  bool leaves_lanes_to_inner(const Loop &loop, unsigned available) const {
+    return any_statement(loop.body, [&](const Stmt &stmt) {
+      if (!stmt.loop || !is_candidate(*stmt.loop)) return false;
+      return !freedom.reshape || !(available & Gang) || suits_lanes(loop, *stmt.loop);
+    });
+  }
+
+  unsigned choose_levels(const Loop &loop, unsigned available) const {
+    unsigned asked_inside = levels_asked_in(loop.body);
+    if (asked_inside) available &= outermost(asked_inside) - 1;
+    bool keeps_lanes_off = (available & Gang) && writes_gang_memory(loop);
+    if (loop.requested & available) {
+      unsigned levels = loop.requested & available;
+      if (freedom.reshape && freedom.in_kernels) levels |= available & Gang;
+      bool may_widen = freedom.reshape && !loop.chunk && !keeps_lanes_off && !asked_inside;
+      return may_widen && !leaves_lanes_to_inner(loop, available) ? levels | (available & Vector)
+                                                                  : levels;
+    }
+    if (asked_inside || keeps_lanes_off || leaves_lanes_to_inner(loop, available))
+      return outermost(available);
+    return available & Gang ? available & ~Worker : available;
+  }
+
+  /* A sequential loop adds straight into the variable, in the program's own order. */
+  static void drop_reductions(Loop &loop) {
+    std::vector<Reduction> kept;
+    for (const Reduction &reduction : loop.reductions) {
+      if (reduction.variable)
+        rename(loop.body, reduction.partial, reduction.variable);
+      else
+        kept.push_back(reduction);
+    }
+    loop.reductions = kept;
+  }
+
+  void report(const Loop &loop) {
+    std::string text = "loop is parallel:" + level_names(loop.levels);
+    if (!loop.levels) {
+      text = "loop is sequential: ";
+      text += !loop.parallel        ? loop.obstacle
+              : !is_candidate(loop) ? "it has no loop directive"
+                                    : "no level of parallelism is left for it";
+    }
+    if (loop.levels && freedom.in_kernels && !is_in_gang_loop && !loop.over_gangs)
+      text += ", in one gang, as sequential code surrounds it";
+    for (const Reduction &reduction : loop.reductions)
+      if (loop.levels && reduction.op != Reduction::Changed)
+        text += "; reduction of '" + reduction.partial->name + "'";
+    if (loop.guard) text += "; if a test at run time shows that its subscripts do not overlap";
+    remarks.push_back({loop.position, text});
+  }
+
+  bool is_in_gang_loop = false;
+
+  void visit(Loop &loop, unsigned available) {
+    if (is_candidate(loop) && available) {
+      collapse(loop, available);
+      loop.levels = choose_levels(loop, available);
+    }
+    if (!loop.levels) {
+      loop.guard = nullptr;
+      drop_reductions(loop);
+    }
+    loop.over_gangs = loop.levels & Gang;
+    report(loop);
+    available &= inside(loop.levels) & (freedom.in_kernels ? ~Gang : AllLevels);
+    bool was_in_gang_loop = is_in_gang_loop;
+    is_in_gang_loop |= loop.over_gangs;
+    for (Stmt &stmt : loop.body)
+      if (stmt.loop) visit(*stmt.loop, available);
+    is_in_gang_loop = was_in_gang_loop;
+    loop.over_lanes = (loop.levels & ~Gang) && !any_statement(loop.body, needs_lanes);
+  }
+};
+
+} // namespace
+
+bool needs_lanes(const Stmt &stmt) { return stmt.levels || (stmt.loop && stmt.loop->over_lanes); }
+
+std::vector<bool> jumped_over(const Body &body) {
+  std::map<int, std::pair<size_t, size_t>> reach;
+  for (size_t i = 0; i < body.size(); i++)
+    if (body[i].label) reach.emplace(body[i].label, std::pair{i, i}).first->second.second = i;
+  std::vector<bool> result(body.size());
+  for (const auto &entry : reach)
+    for (size_t i = entry.second.first; i < entry.second.second; i++) result[i] = true;
+  return result;
+}
+
+void schedule_loops(Body &body, const Freedom &freedom, std::vector<Remark> &remarks) {
+  Scheduler(body, freedom, remarks).run_outermost(body);
+}
+
+} // namespace oacc

@@ -1,0 +1,147 @@
+#include "passes/subscript.h"
+#include "passes/passes.h"
+#include <algorithm>
+
+namespace oacc {
+namespace {
+
+bool comes_before(Value a, Value b) { return order(a, b) < 0; }
+
+/* Whether arithmetic in the type agrees with arithmetic on 64-bit addresses. */
+bool is_exact(Type type) {
+  return type == Type::I32 || type == Type::I64 || type == Type::U64 || type == Type::Pointer;
+}
+
+} // namespace
+
+bool Polynomial::Before::operator()(const Product &a, const Product &b) const {
+  return std::lexicographical_compare(a.begin(), a.end(), b.begin(), b.end(), comes_before);
+}
+
+void Polynomial::add(const Product &product, uint64_t multiple) {
+  int64_t &sum = terms[product];
+  sum = int64_t(uint64_t(sum) + multiple);
+  if (sum == 0) terms.erase(product);
+}
+
+Polynomial::Polynomial(int64_t number) { add({}, number); }
+
+Polynomial Polynomial::factor(Value value) {
+  Polynomial result;
+  result.add({value}, 1);
+  return result;
+}
+
+Polynomial Polynomial::operator+(const Polynomial &other) const {
+  Polynomial sum = *this;
+  for (const auto &[product, multiple] : other.terms) sum.add(product, multiple);
+  return sum;
+}
+
+Polynomial Polynomial::operator*(const Polynomial &other) const {
+  Polynomial result;
+  for (const auto &[left, a] : terms)
+    for (const auto &[right, b] : other.terms) {
+      Product product;
+      std::merge(left.begin(), left.end(), right.begin(), right.end(), std::back_inserter(product),
+                 comes_before);
+      result.add(product, uint64_t(a) * uint64_t(b));
+    }
+  return result;
+}
+
+std::optional<int64_t> Polynomial::constant() const {
+  if (terms.empty()) return 0;
+  if (terms.size() == 1 && terms.begin()->first.empty()) return terms.begin()->second;
+  return {};
+}
+
+Polynomial Polynomial::extract(Var *var) {
+  Polynomial coefficient, rest;
+  for (const auto &[product, multiple] : terms) {
+    Product others = product;
+    auto found = std::find_if(others.begin(), others.end(),
+                              [&](Value part) { return part->op == Op::Read && part->var == var; });
+    bool has_var = found != others.end();
+    if (has_var) others.erase(found);
+    (has_var ? coefficient : rest).add(others, multiple);
+  }
+  *this = rest;
+  return coefficient;
+}
+
+bool Polynomial::any_factor(const std::function<bool(Value)> &test) const {
+  for (const auto &term : terms)
+    if (std::any_of(term.first.begin(), term.first.end(), test)) return true;
+  return false;
+}
+
+std::tuple<size_t, int64_t, int64_t> Polynomial::magnitude() const {
+  std::tuple<size_t, int64_t, int64_t> largest;
+  for (const auto &[product, multiple] : terms) {
+    /* A descriptor has its strides in order, and Fortran numbers those of a dummy likewise. */
+    int64_t rank = 0;
+    for (Value part : product)
+      if (part->var && part->var->input) rank += part->var->input->offset + part->var->stride_rank;
+    largest = std::max(largest, {product.size(), rank, multiple < 0 ? -(multiple + 1) : multiple});
+  }
+  return largest;
+}
+
+Value Polynomial::value() const {
+  Value sum = wide(0);
+  for (const auto &[product, multiple] : terms) {
+    Value term = wide(multiple);
+    for (Value part : product) term = binary(Op::Multiply, convert(Type::I64, part), term);
+    sum = binary(Op::Add, term, sum);
+  }
+  return sum;
+}
+
+Subscripts::Subscripts(const Loop &loop) : changing(assigned_in(loop.body)) {
+  for (const Dimension &dimension : loop.dimensions) changing.insert(dimension.index);
+  VarMap<int> counts = count_assignments(loop.body);
+  VarSet carried = live_before(loop.body, {});
+  any_statement(loop.body, [&](const Stmt &stmt) {
+    if (stmt.kind == Stmt::Declare && stmt.var->storage == Var::Register) carried.insert(stmt.var);
+    return false;
+  });
+  any_statement(loop.body, [&](const Stmt &stmt) {
+    if (stmt.kind == Stmt::Assign && counts[stmt.var] == 1 && !carried.count(stmt.var))
+      definitions[stmt.var] = stmt.values[0];
+    return false;
+  });
+}
+
+Polynomial Subscripts::expand(Value value) const { return expand(value, 0); }
+
+Polynomial Subscripts::expand(Value value, int depth) const {
+  constexpr int deepest = 24;
+  if (value->op == Op::Integer && type_size(value->type) <= 8) return Polynomial(value->value);
+  if (depth > deepest) return Polynomial::factor(value);
+  auto part = [&](size_t i) { return expand(value->operands[i], depth + 1); };
+  if (value->op == Op::Read && definitions.count(value->var))
+    return expand(definitions.at(value->var), depth + 1);
+  if (!is_exact(value->type)) return Polynomial::factor(value);
+  switch (value->op) {
+  case Op::Add:
+  case Op::Offset: return part(0) + part(1);
+  case Op::Subtract: return part(0) - part(1);
+  case Op::Multiply: return part(0) * part(1);
+  case Op::Negate: return Polynomial() - part(0);
+  case Op::Complement: return Polynomial(-1) - part(0);
+  case Op::Convert:
+    if (is_integer(value->operands[0]->type) && type_size(value->operands[0]->type) <= 8 &&
+        type_size(value->type) == 8)
+      return part(0);
+    return Polynomial::factor(value);
+  default: return Polynomial::factor(value);
+  }
+}
+
+bool Subscripts::varies(const Polynomial &polynomial) const {
+  return polynomial.any_factor(
+      [&](Value part) { return has_load(part) || reads_any(part, changing); });
+}
+
+} // namespace oacc

@@ -1,0 +1,19 @@
+/* The record that an object file carries for the runtime; liboacc/abi/plugin/record.h gives its
+   format, which must not change without a new version. */
+#ifndef OACC_PRINT_RECORD_H
+#define OACC_PRINT_RECORD_H
+#include "ir/unit.h"
+
+namespace oacc {
+
+struct Record {
+  std::string bytes;
+  std::vector<std::string> globals; /* their addresses follow those of the regions' functions */
+  std::string gpu_source, host_source;
+};
+
+/* Adds to the unit's warnings what some device cannot run. */
+Record write_record(Unit &);
+
+} // namespace oacc
+#endif

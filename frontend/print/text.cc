@@ -1,0 +1,160 @@
+#include "print/text.h"
+#include <cctype>
+
+namespace oacc {
+namespace {
+
+constexpr int unary_tightness = 12;
+
+/* C's precedence, but that operators which people misread get parentheses. */
+const struct Operator {
+  Op op;
+  const char *sign, *word;
+  int tightness;
+} operators[] = {{Op::Multiply, "*", "multiply", 11}, {Op::Divide, "/", "divide", 11},
+                 {Op::Remainder, "%", "", 11},        {Op::Add, "+", "add", 10},
+                 {Op::Subtract, "-", "subtract", 10}, {Op::Offset, "+", "", 10},
+                 {Op::ShiftLeft, "<<", "", 5},        {Op::ShiftRight, ">>", "", 5},
+                 {Op::Less, "<", "", 5},              {Op::LessEqual, "<=", "", 5},
+                 {Op::Greater, ">", "", 5},           {Op::GreaterEqual, ">=", "", 5},
+                 {Op::Equal, "==", "equal", 5},       {Op::NotEqual, "!=", "differ", 5},
+                 {Op::And, "&", "", 5},               {Op::Xor, "^", "", 5},
+                 {Op::Or, "|", "", 5},                {Op::Min, "", "min", 0},
+                 {Op::Max, "", "max", 0}};
+
+std::string cast(Type type) { return std::string("(") + type_name(type) + ")"; }
+std::string bracket(const std::string &text, bool needed) { return needed ? "(" + text + ")" : text; }
+std::string helper(const char *word, Type type) {
+  return std::string("oacc_") + word + "_" + type_name(type);
+}
+
+std::string print_integer(Value value) {
+  std::string digits = std::to_string(value->value);
+  if (value->value == INT64_MIN) digits = "(-9223372036854775807 - 1)";
+  if (value->type == Type::I32 && value->value != INT32_MIN) return digits;
+  if (value->type == Type::I64) return value->value == INT64_MIN ? digits : digits + "L";
+  if (value->type == Type::U32) return digits + "U";
+  if (value->type == Type::U64 && value->value >= 0) return digits + "UL";
+  return cast(value->type) + (value->type == Type::Pointer ? "(u64)" : "") + digits;
+}
+
+} // namespace
+
+std::string join(const std::vector<std::string> &parts, const char *separator) {
+  std::string text;
+  for (size_t i = 0; i < parts.size(); i++) text += (i ? separator : "") + parts[i];
+  return text;
+}
+
+Text::Text(const Body &whole, bool kernel) : roots(whole), is_kernel(kernel) {
+  for (Var *var : roots.escaping()) has_stray_addresses |= var->storage == Var::Memory;
+}
+
+const std::string &Text::name(Var *var) {
+  std::string &known = names[var];
+  if (!known.empty()) return known;
+  std::string stem;
+  for (char c : var->name) {
+    if (isalnum(static_cast<unsigned char>(c)))
+      stem += c;
+    else if (!stem.empty() && stem.back() != '_')
+      stem += '_';
+  }
+  if (!stem.empty() && stem.back() == '_') stem.pop_back();
+  if (!stem.empty() && isdigit(stem[0])) stem.clear();
+  int number = ++uses[stem];
+  if (stem.empty()) return known = "t" + std::to_string(number);
+  return known = stem + "_" + (number > 1 ? std::to_string(number) : "");
+}
+
+Value Text::term(Type type, const std::string &spelling) {
+  Var *var = new_register("", type);
+  names[var] = spelling;
+  return value_of(var);
+}
+
+/* An lvalue, or nothing if the address space is known only at run time. */
+std::string Text::place(Type type, Value address) {
+  Value base = address, bytes = wide(0);
+  for (; base->op == Op::Offset; base = base->operands[0])
+    bytes = binary(Op::Add, convert(Type::I64, base->operands[1]), bytes);
+  std::string opening = std::string("(") + type_name(type) + ", ";
+  if (base->op == Op::Address && base->var->storage == Var::Memory)
+    return (base->var->per_gang ? "SHARED" : "OWN") + opening + name(base->var) + ", " + of(bytes) +
+           ")";
+  Var *root = roots.root(address);
+  bool is_global = root ? root->storage == Var::Global ||
+                              (root->storage == Var::Register && (is_kernel || !root->fixed))
+                        : is_kernel && !has_stray_addresses;
+  return is_global ? "AT" + opening + of(address) + ")" : "";
+}
+
+std::string Text::store(Value address, Value value) {
+  std::string target = place(value->type, address);
+  if (!target.empty()) return target + " = " + of(value);
+  return std::string("STORE(") + type_name(value->type) + ", " + of(address) + ", " + of(value) + ")";
+}
+
+std::string Text::print_call(const std::string &function, const std::vector<Value> &arguments) {
+  std::vector<std::string> parts;
+  for (Value argument : arguments) parts.push_back(of(argument));
+  return function + "(" + join(parts) + ")";
+}
+
+std::string Text::print_operator(Value value, int tightness) {
+  const Operator *row = operators;
+  while (row->op != value->op) row++;
+  Value a = value->operands[0], b = value->operands[1];
+  if (!*row->sign || is_complex(a->type)) return print_call(helper(row->word, a->type), {a, b});
+  std::string sign = row->sign;
+  if (row->tightness == 10 && value->op != Op::Subtract && b->op == Op::Integer && b->value < 0 &&
+      b->value > INT32_MIN) {
+    sign = "-";
+    b = unary(Op::Negate, b);
+  }
+  /* C would do narrow arithmetic in int, where a product can overflow. */
+  bool narrow = is_integer(value->type) && type_size(value->type) < 4;
+  if (narrow && value->op == Op::Multiply) a = convert(Type::U32, a);
+  int inner = row->tightness == 5 ? 10 : row->tightness;
+  std::string text = print(a, inner) + " " + sign + " " + print(b, inner + (inner == row->tightness));
+  if (narrow) return cast(value->type) + "(" + text + ")";
+  return bracket(text, tightness > row->tightness);
+}
+
+std::string Text::print(Value value, int tightness) {
+  const std::vector<Value> &operands = value->operands;
+  switch (value->op) {
+  case Op::Integer: return print_integer(value);
+  case Op::Literal: return value->text;
+  case Op::Read: return name(value->var);
+  case Op::Address:
+    if (value->var->storage == Var::Global) return "OACC_GLOBAL(" + value->var->name + ")";
+    return (value->var->per_gang ? "SHARED_ADDRESS(" : "OWN_ADDRESS(") + name(value->var) + ")";
+  case Op::Load: {
+    std::string source = place(value->type, operands[0]);
+    if (!source.empty()) return source;
+    return std::string("LOAD(") + type_name(value->type) + ", " + of(operands[0]) + ")";
+  }
+  case Op::Convert: {
+    bool via_integer = value->type == Type::Pointer || operands[0]->type == Type::Pointer;
+    return cast(value->type) + (via_integer && value->type != Type::U64 ? "(u64)" : "") +
+           print(operands[0], unary_tightness);
+  }
+  case Op::Negate:
+  case Op::Complement:
+    if (is_complex(value->type)) return print_call(helper("negate", value->type), operands);
+    return (type_size(value->type) < 4 ? cast(value->type) : "") +
+           (value->op == Op::Negate ? "-(" : "~(") + of(operands[0]) + ")";
+  case Op::Select:
+    return bracket(print(operands[0], 2) + " ? " + print(operands[1], 2) + " : " +
+                       print(operands[2], 2),
+                   tightness > 0);
+  case Op::Complex: return print_call(helper("make", value->type), operands);
+  case Op::RealPart: return bracket(of(operands[0]), operands[0]->op != Op::Read) + ".re";
+  case Op::ImaginaryPart: return bracket(of(operands[0]), operands[0]->op != Op::Read) + ".im";
+  case Op::Function: return print_call(value->text, operands);
+  default: return print_operator(value, tightness);
+  }
+}
+
+} // namespace oacc

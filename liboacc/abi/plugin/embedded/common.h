@@ -1,0 +1,186 @@
+/* The part of the prelude that all devices share; the device's own part has come before.
+
+   The plugin's kernels are written in terms of the prelude, and are stored in users' programs.  So
+   each name that they may use must keep its meaning for ever. */
+#define OACC_GLOBAL_MEMBER(name) ptr global_##name;
+#define OACC_GLOBAL(name) context->global_##name
+
+typedef struct {
+  oacc_launch launch;
+  int gang, gangs, lane, lanes; /* as the device runs them */
+  int worker, vector;           /* as the program counts them */
+  ptr top, limit;               /* of the stack in use */
+  OACC_DEVICE_MEMBERS
+  OACC_GLOBALS(OACC_GLOBAL_MEMBER)
+} oacc_context;
+
+#define OACC_NUM_WORKERS context->launch.workers
+#define OACC_VECTOR_LENGTH context->launch.vector_length
+#define OACC_POSITION(level)                                                                       \
+  ((level) == 0 ? context->gang : (level) == 1 ? context->worker : context->vector)
+#define OACC_SIZE(level)                                                                           \
+  ((level) == 0 ? context->gangs : (level) == 1 ? OACC_NUM_WORKERS : OACC_VECTOR_LENGTH)
+/* 2 is acc_device_host and 4 acc_device_not_host.  GCC's acc_device_none goes with the host. */
+#define OACC_ON_DEVICE(type)                                                                       \
+  ((type) == OACC_DEVICE_TYPE || (OACC_IS_HOST ? (type) == 0 || (type) == 2 : (type) == 4))
+/* Where this gang's part of TOTAL iterations starts, or with NEXT that of the next gang. */
+#define OACC_SHARE(total, next)                                                                    \
+  ((total) / context->gangs * (context->gang + (next)) +                                           \
+   oacc_min_i64((total) % context->gangs, context->gang + (next)))
+#define OACC_EACH_LANE(k, count) for (i64 k = context->lane; k < (count); k += context->lanes)
+#define OACC_PARTIAL(type, cell, gang)                                                             \
+  (*(volatile OACC_DEVICE type *)(context->launch.partials +                                       \
+                                  16 * ((u64)(cell)*context->gangs + (gang))))
+
+#define OACC_ORDERED(type)                                                                         \
+  OACC_INLINE type oacc_min_##type(type a, type b) { return b < a ? b : a; }                       \
+  OACC_INLINE type oacc_max_##type(type a, type b) { return b > a ? b : a; }
+OACC_EACH_INTEGER(OACC_ORDERED)
+
+/* The stack holds what has no constant size, and what is too large for the device's own. */
+OACC_INLINE ptr oacc_gang_stack(oacc_context *context) {
+  u64 size = context->launch.gang_stack + context->lanes * context->launch.lane_stack;
+  return (ptr)(context->launch.stack + context->gang * size);
+}
+
+OACC_INLINE void oacc_begin(oacc_context *context) {
+  context->worker = context->vector = 0;
+  context->top = oacc_gang_stack(context);
+  context->limit = context->top + context->launch.gang_stack;
+}
+
+#define OACC_ENTER_LANE()                                                                          \
+  const ptr gang_top = context->top, gang_limit = context->limit;                                  \
+  context->top = oacc_gang_stack(context) + context->launch.gang_stack +                           \
+                 context->lane * context->launch.lane_stack;                                       \
+  context->limit = context->top + context->launch.lane_stack
+#define OACC_LEAVE_LANE() context->top = gang_top, context->limit = gang_limit
+
+OACC_INLINE ptr oacc_allocate(oacc_context *context, i64 size) {
+  ptr start = context->top;
+  size = (oacc_max_i64(size, 1) + 15) & -16;
+  if (size < 0 || size > context->limit - start) return 0;
+  context->top += size;
+  return start;
+}
+OACC_INLINE ptr oacc_stack_top(oacc_context *context) { return context->top; }
+OACC_INLINE void oacc_stack_restore(oacc_context *context, ptr top) { context->top = top; }
+
+#define OACC_REINTERPRET(type, bits)                                                               \
+  typedef union {                                                                                  \
+    type value;                                                                                    \
+    bits word;                                                                                     \
+  } oacc_both_##type;                                                                              \
+  OACC_INLINE bits oacc_bits_of_##type(type value) {                                               \
+    oacc_both_##type both;                                                                         \
+    both.value = value;                                                                            \
+    return both.word;                                                                              \
+  }                                                                                                \
+  OACC_INLINE type oacc_bits_to_##type(bits word) {                                                \
+    oacc_both_##type both;                                                                         \
+    both.word = word;                                                                              \
+    return both.value;                                                                             \
+  }
+
+#define OACC_POWER(type, one, times, inverse)                                                      \
+  OACC_INLINE type oacc_power_##type(type a, i64 exponent) {                                       \
+    type b = one;                                                                                  \
+    for (u64 rest = exponent < 0 ? -(u64)exponent : (u64)exponent; rest; rest /= 2) {              \
+      if (rest % 2) b = times(a, b);                                                               \
+      if (rest > 1) a = times(a, a);                                                               \
+    }                                                                                              \
+    return exponent < 0 ? inverse : b;                                                             \
+  }
+#define OACC_TIMES(a, b) ((a) * (b))
+#define OACC_WRAPPING_TIMES(a, b) (i64)((u64)(a) * (u64)(b))
+OACC_POWER(i64, 1, OACC_WRAPPING_TIMES, (b == 1 || b == -1 ? b : 0))
+
+/* R is a real type, C its complex one, and F the suffix of its library functions. */
+#define OACC_REAL(R, C, F)                                                                         \
+  typedef struct {                                                                                 \
+    R re, im;                                                                                      \
+  } C;                                                                                             \
+  OACC_INLINE R oacc_min_##R(R a, R b) { return OACC_MIN(F, a, b); }                               \
+  OACC_INLINE R oacc_max_##R(R a, R b) { return OACC_MAX(F, a, b); }                               \
+  OACC_POWER(R, 1, OACC_TIMES, 1 / b)                                                              \
+  OACC_INLINE R oacc_powi_##R(R a, i32 b) { return oacc_power_##R(a, b); }                         \
+  OACC_INLINE i32 oacc_signbit_##R(R a) { return copysign##F((R)1, a) < 0; }                       \
+  OACC_INLINE i32 oacc_exponent_##R(R a) { return a == 0 || a - a != 0 ? 0 : ilogb##F(a) + 1; }    \
+  OACC_INLINE R oacc_fraction_##R(R a) {                                                           \
+    return copysign##F(a == trunc##F(a) ? (R)0 : a - trunc##F(a), a);                              \
+  }                                                                                                \
+  OACC_INLINE C oacc_make_##C(R re, R im) {                                                        \
+    C z = {re, im};                                                                                \
+    return z;                                                                                      \
+  }                                                                                                \
+  OACC_INLINE i32 oacc_equal_##C(C a, C b) { return a.re == b.re && a.im == b.im; }                \
+  OACC_INLINE i32 oacc_differ_##C(C a, C b) { return a.re != b.re || a.im != b.im; }               \
+  OACC_INLINE C oacc_negate_##C(C a) { return oacc_make_##C(-a.re, -a.im); }                       \
+  OACC_INLINE C oacc_add_##C(C a, C b) { return oacc_make_##C(a.re + b.re, a.im + b.im); }         \
+  OACC_INLINE C oacc_subtract_##C(C a, C b) { return oacc_make_##C(a.re - b.re, a.im - b.im); }    \
+  OACC_INLINE C oacc_multiply_##C(C a, C b) {                                                      \
+    return oacc_make_##C(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);                    \
+  }                                                                                                \
+  OACC_INLINE C oacc_divide_##C(C a, C b) { /* scaled, so that no square overflows */              \
+    if (fabs##F(b.re) < fabs##F(b.im)) {                                                           \
+      a = oacc_make_##C(a.im, -a.re);                                                              \
+      b = oacc_make_##C(b.im, -b.re);                                                              \
+    }                                                                                              \
+    R ratio = b.im / b.re, size = b.re + b.im * ratio;                                             \
+    return oacc_make_##C((a.re + a.im * ratio) / size, (a.im - a.re * ratio) / size);              \
+  }                                                                                                \
+  OACC_POWER(C, oacc_make_##C(1, 0), oacc_multiply_##C, oacc_divide_##C(oacc_make_##C(1, 0), b))   \
+  OACC_INLINE R oacc_cabs_##R(C a) { return hypot##F(a.re, a.im); }                                \
+  OACC_INLINE R oacc_carg_##R(C a) { return atan2##F(a.im, a.re); }                                \
+  OACC_INLINE C oacc_cexpi_##R(R a) { return oacc_make_##C(cos##F(a), sin##F(a)); }                \
+  OACC_INLINE C oacc_cexp_##R(C a) {                                                               \
+    return oacc_make_##C(exp##F(a.re) * cos##F(a.im), a.im == 0 ? a.im : exp##F(a.re) * sin##F(a.im)); \
+  }                                                                                                \
+  OACC_INLINE C oacc_clog_##R(C a) {                                                               \
+    return oacc_make_##C(log##F(oacc_cabs_##R(a)), oacc_carg_##R(a));                              \
+  }                                                                                                \
+  OACC_INLINE C oacc_cpow_##R(C a, C b) {                                                          \
+    if (a.re == 0 && a.im == 0) return oacc_make_##C(b.re == 0 && b.im == 0, 0);                   \
+    return oacc_cexp_##R(oacc_multiply_##C(b, oacc_clog_##R(a)));                                  \
+  }                                                                                                \
+  OACC_INLINE C oacc_csqrt_##R(C a) {                                                              \
+    R large = sqrt##F(oacc_cabs_##R(a) / 2 + fabs##F(a.re) / 2);                                   \
+    R small = large == 0 ? large : fabs##F(a.im) / (2 * large);                                    \
+    return oacc_make_##C(a.re < 0 ? small : large, copysign##F(a.re < 0 ? large : small, a.im));   \
+  }                                                                                                \
+  OACC_INLINE C oacc_csinh_##R(C a) {                                                              \
+    return oacc_make_##C(sinh##F(a.re) * cos##F(a.im), cosh##F(a.re) * sin##F(a.im));              \
+  }                                                                                                \
+  OACC_INLINE C oacc_ccosh_##R(C a) {                                                              \
+    return oacc_make_##C(cosh##F(a.re) * cos##F(a.im), sinh##F(a.re) * sin##F(a.im));              \
+  }                                                                                                \
+  OACC_INLINE C oacc_ctanh_##R(C a) {                                                              \
+    if (fabs##F(a.re) > 40) return oacc_make_##C(copysign##F((R)1, a.re), 0);                      \
+    return oacc_divide_##C(oacc_csinh_##R(a), oacc_ccosh_##R(a));                                  \
+  }                                                                                                \
+  OACC_INLINE C oacc_ccos_##R(C a) { return oacc_ccosh_##R(oacc_make_##C(-a.im, a.re)); }          \
+  OACC_INLINE C oacc_csin_##R(C a) {                                                               \
+    a = oacc_csinh_##R(oacc_make_##C(-a.im, a.re));                                                \
+    return oacc_make_##C(a.im, -a.re);                                                             \
+  }                                                                                                \
+  OACC_INLINE C oacc_ctan_##R(C a) {                                                               \
+    a = oacc_ctanh_##R(oacc_make_##C(-a.im, a.re));                                                \
+    return oacc_make_##C(a.im, -a.re);                                                             \
+  }
+
+OACC_REAL(f32, c32, f)
+OACC_REINTERPRET(f32, u32)
+OACC_REINTERPRET(c32, u64)
+#if OACC_HAS_DOUBLE
+OACC_REAL(f64, c64, )
+OACC_REINTERPRET(f64, u64)
+#endif
+
+OACC_INLINE i32 oacc_ctz(u64 a) { return oacc_popcount(~a & (a - 1)); }
+OACC_INLINE i32 oacc_ffs(u64 a) { return a ? oacc_ctz(a) + 1 : 0; }
+OACC_INLINE i32 oacc_parity(u64 a) { return oacc_popcount(a) & 1; }
+OACC_INLINE u64 oacc_bswap(u64 a) {
+  u64 swapped = 0;
+  for (int i = 0; i < 64; i += 8) swapped = swapped << 8 | (a >> i & 255);
+  return swapped;
+}

@@ -1,0 +1,110 @@
+/* The prelude for NVRTC, after gpu.h.  A gang has one lane, or whole warps. */
+#define OACC_KERNEL(name) extern "C" __global__ void name
+#define OACC_POINTER char *
+#define OACC_RESTRICT char *__restrict__
+#define OACC_DEVICE_BEGIN
+#define OACC_LANE_AT(axis) threadIdx.axis
+#define OACC_LANES_AT(axis) blockDim.axis
+#define OACC_GANG_AT(axis) blockIdx.axis
+#define OACC_GANGS_AT(axis) gridDim.axis
+#define OACC_BARRIER() __syncthreads()
+
+#define OACC_OWN_BYTES(name, size, alignment) __align__(alignment) char name[size]
+#define OACC_SHARED_BYTES(name, size, alignment) __shared__ __align__(alignment) char name[size]
+#define OWN_ADDRESS(name) ((ptr)name)
+#define SHARED_ADDRESS(name) ((ptr)name)
+#define AT(type, address) (*(type *)(address))
+#define OWN(type, name, bytes) AT(type, name + (bytes))
+#define SHARED(type, name, bytes) AT(type, name + (bytes))
+#define LOAD(type, address) AT(type, address)
+#define STORE(type, address, value) (AT(type, address) = (value))
+
+enum { OACC_WARP = 32 };
+
+template <class T> OACC_INLINE T oacc_shuffle_down(T value, int distance) {
+  u32 words[(sizeof(T) + 3) / 4] = {};
+  memcpy(words, &value, sizeof value);
+  for (u32 &word : words) word = __shfl_down_sync(~0U, word, distance);
+  memcpy(&value, words, sizeof value);
+  return value;
+}
+
+template <class T> OACC_INLINE T oacc_broadcast(oacc_context *context, T value) {
+  __shared__ T cell;
+  __syncthreads();
+  if (context->lane == 0) cell = value;
+  __syncthreads();
+  return cell;
+}
+
+template <class T, class Combine>
+OACC_INLINE T oacc_reduce(oacc_context *context, T value, Combine combine) {
+  __shared__ T warps[OACC_WARP];
+  if (context->lanes == 1) return value;
+  for (int distance = OACC_WARP / 2; distance; distance /= 2)
+    value = combine(value, oacc_shuffle_down(value, distance));
+  __syncthreads();
+  if (context->lane % OACC_WARP == 0) warps[context->lane / OACC_WARP] = value;
+  __syncthreads();
+  value = warps[0];
+#pragma unroll 1
+  for (int warp = 1; warp < context->lanes / OACC_WARP; warp++) value = combine(value, warps[warp]);
+  return value;
+}
+
+#define OACC_BROADCAST(type, name) name = oacc_broadcast(context, name)
+#define OACC_REDUCE(type, name, combined)                                                          \
+  name = oacc_reduce(context, name, [&](type a, type b) -> type { return combined; })
+
+OACC_INLINE bool oacc_is_last_gang(oacc_context *context) {
+  u32 arrived = 0;
+  if (context->lane == 0) {
+    __threadfence();
+    arrived = atomicInc((u32 *)context->launch.counter, context->gangs - 1);
+    __threadfence();
+  }
+  return __syncthreads_or(arrived == context->gangs - 1);
+}
+
+OACC_INLINE void oacc_finish(oacc_context *context) {
+  if (!context->launch.flag) return;
+  __threadfence_system();
+  *(volatile u32 *)context->launch.flag = context->launch.ticket;
+}
+
+/* Key and number go in one store, so that they are those of one thread. */
+OACC_INLINE void oacc_stop(oacc_context *context, u32 key, i32 number) {
+  *(volatile u64 *)context->launch.status = (u64)(u32)number << 32 | key;
+  asm volatile("exit;");
+}
+
+#define oacc_malloc(context, size) (ptr) malloc(oacc_max_i64(size, 1))
+#define oacc_free(context, address) free(address)
+#define OACC_SHARE_STACK()
+
+/* The instructions refuse a thread's own memory, where nobody else can look anyway. */
+#define OACC_ATOMIC(name, type, native, instruction, result)                                       \
+  OACC_INLINE type oacc_atomic_##name##_##type(oacc_context *, ptr at, type b) {                   \
+    if (!__isLocal(at)) return instruction((native *)at, (native)b);                               \
+    type a = AT(type, at);                                                                         \
+    AT(type, at) = result;                                                                         \
+    return a;                                                                                      \
+  }
+#define OACC_ATOMICS(type, native)                                                                 \
+  OACC_ATOMIC(add, type, native, atomicAdd, a + b)                                                 \
+  OACC_ATOMIC(and, type, native, atomicAnd, a &b)                                                  \
+  OACC_ATOMIC(or, type, native, atomicOr, a | b)                                                   \
+  OACC_ATOMIC(xor, type, native, atomicXor, a ^ b)                                                 \
+  OACC_INLINE type oacc_atomic_load_##type(oacc_context *, ptr at) { return *(volatile type *)at; } \
+  OACC_INLINE type oacc_atomic_swap_if_##type(oacc_context *, ptr at, type expected, type b) {     \
+    if (!__isLocal(at)) return atomicCAS((native *)at, (native)expected, (native)b);               \
+    type a = AT(type, at);                                                                         \
+    if (a == expected) AT(type, at) = b;                                                           \
+    return a;                                                                                      \
+  }
+OACC_ATOMICS(u32, unsigned)
+OACC_ATOMICS(u64, unsigned long long)
+OACC_ATOMIC(add, f32, float, atomicAdd, a + b)
+OACC_ATOMIC(add, f64, double, atomicAdd, a + b)
+OACC_NARROW_ATOMICS(u8)
+OACC_NARROW_ATOMICS(u16)

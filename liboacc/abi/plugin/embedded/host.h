@@ -1,0 +1,105 @@
+/* The prelude for the host's cores, after common.h.  A gang is one thread, with one lane. */
+OACC_REAL(f80, c80, l)
+#ifdef __SIZEOF_FLOAT128__
+typedef __float128 f128;
+OACC_ORDERED(f128)
+#endif
+#define fmin oacc_min_f64
+#define fmax oacc_max_f64
+#define fminf oacc_min_f32
+#define fmaxf oacc_max_f32
+
+#define OACC_KERNEL(name) static __attribute__((noinline)) void name##_gang
+#define OACC_POINTER char *
+#define OACC_RESTRICT char *__restrict
+#define OACC_LAUNCH oacc_context *__restrict context
+#define OACC_BEGIN() oacc_begin(context)
+#define OACC_BEGIN_GRID() oacc_begin(context)
+#define OACC_ROLLED
+
+#define OACC_ARGUMENT(type, index) (*(type *)arguments[index])
+#define OACC_GLOBAL_ARGUMENT(name) state.global_##name = OACC_ARGUMENT(ptr, ++next);
+#define OACC_ENTRY(name, argument_count, ...)                                                      \
+  void name(void *const *arguments, size_t first, size_t end, size_t count) {                      \
+    oacc_context state = {OACC_ARGUMENT(oacc_launch, argument_count), 0, count, 0, 1};             \
+    oacc_context *const context = &state;                                                          \
+    int next = argument_count;                                                                     \
+    OACC_GLOBALS(OACC_GLOBAL_ARGUMENT)                                                             \
+    if (OACC_MAY_STOP && __builtin_setjmp(state.way_out)) return;                                  \
+    for (state.gang = first; state.gang < end; state.gang++) name##_gang(__VA_ARGS__);             \
+  }
+
+/* The runtime ends the program, on the thread that waits for the kernel. */
+static __attribute__((noinline, noreturn)) void oacc_stop(oacc_context *context, u32 key, i32 number) {
+  u64 none = 0;
+  __atomic_compare_exchange_n((u64 *)context->launch.status, &none, (u64)(u32)number << 32 | key, 0,
+                              __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
+  __builtin_longjmp(context->way_out, 1);
+}
+
+OACC_INLINE ptr oacc_checked(oacc_context *context, ptr address) {
+  u64 mark = ((u64)address >> OACC_ABSENT_SHIFT) - OACC_ABSENT_MARK;
+  if (OACC_CHECKS_POINTERS && mark < OACC_ABSENT_MARK) oacc_stop(context, OACC_STOP_ABSENT, mark);
+  return address;
+}
+
+#define OACC_OWN_BYTES(name, size, alignment) char name[size] __attribute__((aligned(alignment)))
+#define OACC_SHARED_BYTES OACC_OWN_BYTES
+#define OWN_ADDRESS(name) ((ptr)name)
+#define SHARED_ADDRESS(name) ((ptr)name)
+#define AT(type, address) (*(type *)oacc_checked(context, address))
+#define OWN(type, name, bytes) (*(type *)(name + (bytes)))
+#define SHARED OWN
+#define LOAD(type, address) AT(type, address)
+#define STORE(type, address, value) (AT(type, address) = (value))
+
+OACC_INLINE int oacc_is_last_gang(oacc_context *context) {
+  u32 *counter = (u32 *)context->launch.counter;
+  if (__atomic_add_fetch(counter, 1, __ATOMIC_ACQ_REL) != context->gangs) return 0;
+  *counter = 0;
+  return 1;
+}
+
+OACC_INLINE void oacc_finish(oacc_context *context) {
+  if (context->launch.flag)
+    __atomic_store_n((u32 *)context->launch.flag, context->launch.ticket, __ATOMIC_RELEASE);
+}
+
+#define oacc_malloc(context, size) (ptr) __builtin_malloc(oacc_max_i64(size, 1))
+#define oacc_free(context, address) __builtin_free(address)
+
+#define OACC_ATOMIC(name, type)                                                                    \
+  OACC_INLINE type oacc_atomic_##name##_##type(oacc_context *context, ptr at, type operand) {      \
+    return __atomic_fetch_##name(&AT(type, at), operand, __ATOMIC_RELAXED);                        \
+  }
+#define OACC_ATOMICS(type)                                                                         \
+  OACC_ATOMIC(add, type) OACC_ATOMIC(and, type) OACC_ATOMIC(or, type) OACC_ATOMIC(xor, type)       \
+  OACC_INLINE type oacc_atomic_load_##type(oacc_context *context, ptr at) {                        \
+    return __atomic_load_n(&AT(type, at), __ATOMIC_RELAXED);                                       \
+  }                                                                                                \
+  OACC_INLINE type oacc_atomic_swap_if_##type(oacc_context *context, ptr at, type old, type next) { \
+    __atomic_compare_exchange_n(&AT(type, at), &old, next, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED); \
+    return old;                                                                                    \
+  }
+OACC_ATOMICS(u8)
+OACC_ATOMICS(u16)
+OACC_ATOMICS(u32)
+OACC_ATOMICS(u64)
+#define OACC_ATOMIC_SUM(type, bits)                                                                \
+  OACC_INLINE type oacc_atomic_add_##type(oacc_context *context, ptr at, type operand) {           \
+    for (bits old = oacc_atomic_load_##bits(context, at), seen;; old = seen) {                     \
+      bits sum = oacc_bits_of_##type(oacc_bits_to_##type(old) + operand);                          \
+      seen = oacc_atomic_swap_if_##bits(context, at, old, sum);                                    \
+      if (seen == old) return oacc_bits_to_##type(old);                                            \
+    }                                                                                              \
+  }
+OACC_ATOMIC_SUM(f32, u32)
+OACC_ATOMIC_SUM(f64, u64)
+
+/* For atomics wider than the processor's.  The lock is the runtime's, and all kernels share it. */
+OACC_INLINE void oacc_lock(oacc_context *context, ptr at) {
+  while (__atomic_test_and_set((char *)context->launch.lock, __ATOMIC_ACQUIRE)) continue;
+}
+OACC_INLINE void oacc_unlock(oacc_context *context, ptr at) {
+  __atomic_clear((char *)context->launch.lock, __ATOMIC_RELEASE);
+}

@@ -1,0 +1,35 @@
+/* The start of the prelude for the host's C compiler. */
+#define _GNU_SOURCE
+#include <math.h>
+#include <stddef.h>
+
+typedef signed char i8;
+typedef unsigned char u8;
+typedef short i16;
+typedef unsigned short u16;
+typedef int i32;
+typedef unsigned u32;
+typedef long i64;
+typedef unsigned long u64;
+typedef __int128 i128;
+typedef unsigned __int128 u128;
+typedef float f32;
+typedef double f64;
+typedef long double f80;
+typedef char *ptr;
+#define OACC_EACH_INTEGER(X)                                                                       \
+  X(i8) X(u8) X(i16) X(u16) X(i32) X(u32) X(i64) X(u64) X(i128) X(u128) X(ptr)
+#define OACC_HAS_DOUBLE 1
+
+#define OACC_INLINE static inline
+#define OACC_ROUTINE static
+#define OACC_DEVICE
+#define OACC_DEVICE_MEMBERS void *way_out[5];
+#define OACC_INFINITY __builtin_inff()
+#define OACC_NAN __builtin_nanf("")
+/* As the library's fmin and fmax, but these vectorise. */
+#define OACC_MIN(suffix, a, b) ((b < a) | (a != a) ? b : a)
+#define OACC_MAX(suffix, a, b) ((b > a) | (a != a) ? b : a)
+#define oacc_clz(a) ((a) ? __builtin_clzl(a) : 64)
+#define oacc_popcount(a) __builtin_popcountl(a)
+#define printf __builtin_printf

@@ -1,0 +1,19 @@
+/* What the runtime tells every kernel of the plugin, besides the region's own arguments.  Both
+   sides read this file, so it may change between releases.  Addresses are the device's. */
+typedef struct {
+  unsigned long partials, counter; /* of a kernel that finishes */
+  unsigned long flag;              /* gets `ticket` when its results are in place; or 0 */
+  unsigned long status;            /* two words for a stop: its key and its number */
+  unsigned long stack;             /* for each gang, its own stack and then one for each lane */
+  unsigned long gang_stack, lane_stack;
+  unsigned long lock; /* on the host: one byte */
+  unsigned ticket;
+  unsigned rows; /* that a gang of a grid takes at a time */
+  int workers, vector_length;
+} oacc_launch;
+
+/* The keys of the runtime's own stops. */
+#define OACC_STOP_ABSENT 1
+/* On the emulator a pointer to absent data carries this mark plus its argument's number. */
+#define OACC_ABSENT_SHIFT 48
+#define OACC_ABSENT_MARK 0x4000

@@ -1,0 +1,170 @@
+/* The prelude for OpenCL, after gpu.h.  A gang has a power of 2 of lanes, up to OACC_MOST_LANES.
+
+   OpenCL C 1.2 has no generic pointers.  Every pointer is kept as a global one; those to private and
+   local memory carry a tag in their top bits, which LOAD and STORE test.  The plugin prints AT where
+   it knows that there is none. */
+#define OACC_KERNEL(name) __kernel void name
+#define OACC_POINTER u64
+#define OACC_RESTRICT u64
+#define OACC_AXIS_x 0
+#define OACC_AXIS_y 1
+#define OACC_AXIS_z 2
+#define OACC_LANE_AT(axis) (u32) get_local_id(OACC_AXIS_##axis)
+#define OACC_LANES_AT(axis) (u32) get_local_size(OACC_AXIS_##axis)
+#define OACC_GANG_AT(axis) (u32) get_group_id(OACC_AXIS_##axis)
+#define OACC_GANGS_AT(axis) (u32) get_num_groups(OACC_AXIS_##axis)
+
+#define OACC_OWN_BYTES(name, size, alignment) char name[size] __attribute__((aligned(alignment)))
+#define OACC_SHARED_BYTES(name, size, alignment) __local OACC_OWN_BYTES(name, size, alignment)
+#define OACC_TAG_SHIFT 60
+#define OACC_TAG(address) ((u64)(address) >> OACC_TAG_SHIFT)
+#define OACC_UNTAGGED(address) ((u64)(address) & ((1UL << OACC_TAG_SHIFT) - 1))
+#define OWN_ADDRESS(name) ((ptr)(OACC_UNTAGGED(name) | 1UL << OACC_TAG_SHIFT))
+#define SHARED_ADDRESS(name) ((ptr)(OACC_UNTAGGED(name) | 2UL << OACC_TAG_SHIFT))
+#define AT(type, address) (*(type __global *)(address))
+#define OWN(type, name, bytes) (*(type __private *)(name + (bytes)))
+#define SHARED(type, name, bytes) (*(type __local *)(name + (bytes)))
+#define LOAD(type, address) oacc_load_##type(address)
+#define STORE(type, address, value) oacc_store_##type(address, value)
+#define OACC_ACCESSORS(type)                                                                       \
+  OACC_INLINE type oacc_load_##type(ptr at) {                                                      \
+    if (OACC_TAG(at) == 1) return *(type __private *)OACC_UNTAGGED(at);                            \
+    return OACC_TAG(at) == 2 ? *(type __local *)OACC_UNTAGGED(at) : AT(type, at);                  \
+  }                                                                                                \
+  OACC_INLINE void oacc_store_##type(ptr at, type value) {                                         \
+    if (OACC_TAG(at) == 1)                                                                         \
+      *(type __private *)OACC_UNTAGGED(at) = value;                                                \
+    else if (OACC_TAG(at) == 2)                                                                    \
+      *(type __local *)OACC_UNTAGGED(at) = value;                                                  \
+    else                                                                                           \
+      AT(type, at) = value;                                                                        \
+  }
+OACC_EACH_INTEGER(OACC_ACCESSORS)
+OACC_ACCESSORS(f32)
+OACC_ACCESSORS(c32)
+
+#if OACC_ONE_LANE
+#define OACC_DEVICE_BEGIN
+#define OACC_BARRIER()
+#define OACC_BROADCAST(type, name)
+#define OACC_REDUCE(type, name, combined)
+#else
+#define OACC_DEVICE_BEGIN                                                                          \
+  OACC_SHARED_BYTES(exchange, 16 * OACC_MOST_LANES, 16);                                           \
+  state.exchange = exchange;
+#define OACC_BARRIER() barrier(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+#define OACC_CELL(type, index) ((type __local *)context->exchange)[index]
+#define OACC_BROADCAST(type, name)                                                                 \
+  OACC_BARRIER();                                                                                  \
+  if (context->lane == 0) OACC_CELL(type, 0) = name;                                               \
+  OACC_BARRIER();                                                                                  \
+  name = OACC_CELL(type, 0)
+#define OACC_REDUCE(type, name, combined)                                                          \
+  OACC_BARRIER();                                                                                  \
+  OACC_CELL(type, context->lane) = name;                                                           \
+  OACC_BARRIER();                                                                                  \
+  for (int distance = context->lanes / 2; distance; distance /= 2) {                               \
+    if (context->lane < distance) {                                                                \
+      type a = OACC_CELL(type, context->lane), b = OACC_CELL(type, context->lane + distance);      \
+      OACC_CELL(type, context->lane) = combined;                                                   \
+    }                                                                                              \
+    OACC_BARRIER();                                                                                \
+  }                                                                                                \
+  name = OACC_CELL(type, 0)
+#endif
+
+/* The standard's fence need not reach other work-groups. */
+#ifdef __NV_CL_C_VERSION
+#define OACC_FENCE() asm volatile("membar.gl;" ::: "memory")
+#else
+#define OACC_FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE)
+#endif
+
+OACC_INLINE bool oacc_is_last_gang(oacc_context *context) {
+  volatile __global u32 *counter = (volatile __global u32 *)context->launch.counter;
+  u32 is_last = 0;
+  if (context->lane == 0) {
+    OACC_FENCE();
+    is_last = atomic_inc(counter) == context->gangs - 1;
+    if (is_last) *counter = 0;
+    OACC_FENCE();
+  }
+  OACC_BROADCAST(u32, is_last);
+  return is_last;
+}
+
+OACC_INLINE void oacc_finish(oacc_context *context) {
+  OACC_FENCE();
+  if (context->launch.flag) *(volatile __global u32 *)context->launch.flag = context->launch.ticket;
+}
+
+/* OpenCL cannot end a kernel, so the caller just gives up its own work.  The first stop counts. */
+OACC_INLINE void oacc_stop(oacc_context *context, u32 key, i32 number) {
+  volatile __global u32 *status = (volatile __global u32 *)context->launch.status;
+  if (atomic_cmpxchg(status, 0, key) == 0) status[1] = number;
+}
+
+/* There is no heap.  Blocks come from the stack, after a word that says where they end. */
+OACC_INLINE ptr oacc_malloc(oacc_context *context, i64 size) {
+  ptr block = oacc_allocate(context, size + 16);
+  if (block) AT(ptr, block) = context->top;
+  return block ? block + 16 : block;
+}
+OACC_INLINE void oacc_free(oacc_context *context, ptr address) {
+  if (address && AT(ptr, address - 16) == context->top) context->top = address - 16;
+}
+#define OACC_SHARE_STACK() OACC_BROADCAST(ptr, context->top)
+
+#define OACC_ATOMIC(name, type, instruction, result)                                               \
+  OACC_INLINE type oacc_atomic_##name##_##type(oacc_context *context, ptr at, type b) {            \
+    if (OACC_TAG(at) == 0) return instruction((volatile __global type *)at, b);                    \
+    if (OACC_TAG(at) == 2) return instruction((volatile __local type *)OACC_UNTAGGED(at), b);      \
+    type a = LOAD(type, at);                                                                       \
+    STORE(type, at, result);                                                                       \
+    return a;                                                                                      \
+  }
+#define OACC_ATOMIC_SWAP(type, instruction)                                                        \
+  OACC_INLINE type oacc_atomic_load_##type(oacc_context *context, ptr at) {                        \
+    if (OACC_TAG(at) == 0) return *(volatile __global type *)at;                                   \
+    return OACC_TAG(at) == 2 ? *(volatile __local type *)OACC_UNTAGGED(at) : LOAD(type, at);       \
+  }                                                                                                \
+  OACC_INLINE type oacc_atomic_swap_if_##type(oacc_context *context, ptr at, type expected,        \
+                                              type b) {                                            \
+    if (OACC_TAG(at) == 0) return instruction((volatile __global type *)at, expected, b);          \
+    if (OACC_TAG(at) == 2)                                                                         \
+      return instruction((volatile __local type *)OACC_UNTAGGED(at), expected, b);                 \
+    type a = LOAD(type, at);                                                                       \
+    if (a == expected) STORE(type, at, b);                                                         \
+    return a;                                                                                      \
+  }
+/* FROM and TO convert between the type and its bits. */
+#define OACC_ATOMIC_BY_SWAP(name, type, bits, from, to, result)                                    \
+  OACC_INLINE type oacc_atomic_##name##_##type(oacc_context *context, ptr at, type b) {            \
+    for (bits old = oacc_atomic_load_##bits(context, at), seen;; old = seen) {                     \
+      type a = to(old);                                                                            \
+      seen = oacc_atomic_swap_if_##bits(context, at, old, from(result));                           \
+      if (seen == old) return a;                                                                   \
+    }                                                                                              \
+  }
+OACC_ATOMIC_SWAP(u32, atomic_cmpxchg)
+OACC_ATOMIC(add, u32, atomic_add, a + b)
+OACC_ATOMIC(and, u32, atomic_and, a &b)
+OACC_ATOMIC(or, u32, atomic_or, a | b)
+OACC_ATOMIC(xor, u32, atomic_xor, a ^ b)
+OACC_ATOMIC_BY_SWAP(add, f32, u32, as_uint, as_float, a + b)
+OACC_NARROW_ATOMICS(u8)
+OACC_NARROW_ATOMICS(u16)
+#ifdef cl_khr_int64_base_atomics
+OACC_ATOMIC_SWAP(u64, atom_cmpxchg)
+OACC_ATOMIC(add, u64, atom_add, a + b)
+OACC_ATOMIC_BY_SWAP(and, u64, u64, (u64), (u64), a &b)
+OACC_ATOMIC_BY_SWAP(or, u64, u64, (u64), (u64), a | b)
+OACC_ATOMIC_BY_SWAP(xor, u64, u64, (u64), (u64), a ^ b)
+#endif
+#if OACC_HAS_DOUBLE
+OACC_ACCESSORS(f64)
+OACC_ACCESSORS(c64)
+#ifdef cl_khr_int64_base_atomics
+OACC_ATOMIC_BY_SWAP(add, f64, u64, as_ulong, as_double, a + b)
+#endif
+#endif

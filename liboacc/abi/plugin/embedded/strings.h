@@ -1,0 +1,28 @@
+/* The last part of every device's prelude: <string.h>, in terms of the device's LOAD and STORE. */
+OACC_INLINE void oacc_copy(oacc_context *context, ptr to, ptr from, i64 size) {
+  if ((u64)to - (u64)from >= (u64)size)
+    for (i64 i = 0; i < size; i++) STORE(u8, to + i, LOAD(u8, from + i));
+  else
+    for (i64 i = size - 1; i >= 0; i--) STORE(u8, to + i, LOAD(u8, from + i));
+}
+
+OACC_INLINE void oacc_fill(oacc_context *context, ptr to, i32 byte, i64 size) {
+  for (i64 i = 0; i < size; i++) STORE(u8, to + i, (u8)byte);
+}
+
+OACC_INLINE i32 oacc_compare(oacc_context *context, ptr a, ptr b, u64 size, int ends_at_zero) {
+  for (u64 i = 0; i < size; i++) {
+    i32 left = LOAD(u8, a + i), right = LOAD(u8, b + i);
+    if (left != right || (ends_at_zero && !left)) return left - right;
+  }
+  return 0;
+}
+#define oacc_memcmp(context, a, b, size) oacc_compare(context, a, b, size, 0)
+#define oacc_strncmp(context, a, b, size) oacc_compare(context, a, b, size, 1)
+#define oacc_strcmp(context, a, b) oacc_compare(context, a, b, ~(u64)0, 1)
+
+OACC_INLINE u64 oacc_strlen(oacc_context *context, ptr text) {
+  u64 length = 0;
+  while (LOAD(u8, text + length)) length++;
+  return length;
+}

@@ -1,0 +1,199 @@
+#include "abi/plugin/shape.h"
+#include "base/settings.h"
+#include <stdlib.h>
+#include <string.h>
+
+static int64_t tune(const char *name, int64_t usual) { const char *v = getenv(name); return v ? atoi(v) : usual; }
+#define TUNE(name, usual) ({ static int64_t t; if (!t) t = tune(#name, usual); t; })
+
+enum {
+  WARP = 32,
+  USUAL_LANES = 256,
+  MOST_LANES = 1024,
+  MOST_GANGS_ACROSS = 65535, /* along the second and third axis */
+  TILE = 32,
+  ITERATIONS_FOR_A_CORE = 4096, /* of a light body: fewer do not repay waking a thread */
+  STACK_ALIGNMENT = 64,
+  GANG_STACK_IN_LANES = 64 /* a gang's stack is so many times OACC_STACK_SIZE */
+};
+#define UNKNOWN_COUNT (INT64_C(1) << 40)
+
+static int64_t least(int64_t a, int64_t b) { return a < b ? a : b; }
+static int64_t greatest(int64_t a, int64_t b) { return a > b ? a : b; }
+static int64_t clamp(int64_t value, int64_t low, int64_t high) {
+  return greatest(low, least(value, high));
+}
+static int64_t parts_of(int64_t total, int64_t size) { return (total + size - 1) / size; }
+static int64_t power_of_2_above(int64_t value) {
+  return value <= 1 ? 1 : INT64_C(2) << (63 - __builtin_clzll((uint64_t)value - 1));
+}
+
+static int64_t input_value(const struct record_input *input, const union scalar *value, bool has_sign) {
+  uint64_t bits = 0;
+  size_t size = (size_t)clamp((int64_t)input->size, 1, sizeof bits);
+  memcpy(&bits, value, size);
+  size_t spare = 8 * (sizeof bits - size);
+  return has_sign ? (int64_t)(bits << spare) >> spare : (int64_t)bits;
+}
+
+static int64_t combine(char operation, int64_t a, int64_t b) {
+  switch (operation) {
+  case '+': return (int64_t)((uint64_t)a + (uint64_t)b);
+  case '-': return (int64_t)((uint64_t)a - (uint64_t)b);
+  case '*': return (int64_t)((uint64_t)a * (uint64_t)b);
+  case '/': return b == 0 || a == INT64_MIN ? 0 : a / b;
+  case '<': return least(a, b);
+  default: return greatest(a, b);
+  }
+}
+
+static int64_t evaluate(const struct estimate *estimate, const struct record_region *region,
+                        const union scalar *inputs) {
+  int64_t top = 0, below[DEEPEST_ESTIMATE];
+  size_t depth = 0;
+  for (size_t i = 0; i < estimate->step_count; i++) {
+    char operation = estimate->steps[i].operation;
+    int64_t operand = estimate->steps[i].operand;
+    if (operation == 'n' || operation == 's' || operation == 'u') {
+      below[depth++] = top;
+      top = operation == 'n' ? operand
+                             : input_value(&region->inputs[operand], &inputs[operand], operation == 's');
+    } else if (depth > 0) {
+      top = combine(operation, below[--depth], top);
+    }
+  }
+  return top < 0 ? UNKNOWN_COUNT : least(top, UNKNOWN_COUNT);
+}
+
+struct request {
+  const struct device_properties *device;
+  unsigned flags;
+  const int *sizes;
+  int64_t counts[ESTIMATE_COUNT];
+  int64_t most_lanes, most_gangs;
+};
+
+static int64_t choose_lanes(const struct request *request) {
+  if (!(request->flags & KERNEL_MANY_LANES) || request->most_lanes == 1) return 1;
+  int64_t lanes = (int64_t)setting_number(SETTING_LANES);
+  if (!lanes && request->sizes[2]) lanes = request->sizes[2] * greatest(request->sizes[1], 1);
+  if (!lanes) {
+    lanes = request->flags & KERNEL_MANY_GANGS ? TUNE(T_LANES, USUAL_LANES) : MOST_LANES;
+    bool calls_routine = !request->counts[LANE_TRIPS] && !request->counts[SPREAD_X];
+    if (calls_routine) lanes = USUAL_LANES / 2;
+  }
+  if (request->counts[LANE_TRIPS] && !request->counts[SPREAD_X])
+    lanes = least(lanes, request->counts[LANE_TRIPS]);
+  lanes = power_of_2_above(greatest(lanes, request->device->is_gpu ? WARP : 1));
+  while (lanes > request->most_lanes) lanes /= 2;
+  return request->device->is_gpu && lanes < WARP ? 1 : lanes;
+}
+
+static int64_t resident_gangs(const struct request *request, int64_t lanes) {
+  const struct device_properties *device = request->device;
+  return (int64_t)device->compute_units *
+         clamp(device->threads_per_unit / lanes, 1, greatest(device->groups_per_unit, 1));
+}
+
+/* A GPU takes a thread for each iteration, unless each gang has a result to combine. */
+static int64_t useful_gangs(const struct request *request, int64_t lanes, bool is_known) {
+  int64_t resident = resident_gangs(request, lanes);
+  if (!request->device->is_gpu) return least(resident, request->most_gangs);
+  bool is_bounded = !is_known || (request->flags & KERNEL_FINISHES);
+  return least(is_bounded ? resident * TUNE(T_WAVES, 4) : INT32_MAX, request->most_gangs);
+}
+
+static int64_t iterations_for_a_lane(const struct request *request) {
+  if (!(request->flags & KERNEL_LIGHT_BODY)) return 1;
+  if (!request->device->is_gpu) return ITERATIONS_FOR_A_CORE;
+  return request->flags & KERNEL_FINISHES ? TUNE(T_EACH, 4) : 1;
+}
+
+static int64_t all_spread(const struct request *request) {
+  const int64_t *counts = request->counts;
+  if (!(request->flags & KERNEL_GRID)) return counts[SPREAD_X];
+  double total = (double)counts[SPREAD_X] * (double)counts[SPREAD_Y] * (double)counts[SPREAD_Z];
+  return total < (double)UNKNOWN_COUNT ? (int64_t)total : UNKNOWN_COUNT;
+}
+
+static int64_t choose_gangs(const struct request *request, int64_t lanes) {
+  if (request->flags & KERNEL_ONE_GANG) return 1;
+  if (request->sizes[0]) return request->sizes[0];
+  if (!(request->flags & KERNEL_MANY_GANGS)) return 1;
+  int64_t spread = all_spread(request), whole = request->counts[GANG_TRIPS];
+  int64_t wanted = greatest(whole, parts_of(spread, lanes * iterations_for_a_lane(request)));
+  bool is_known = spread < UNKNOWN_COUNT && whole < UNKNOWN_COUNT;
+  return clamp(wanted, 1, useful_gangs(request, lanes, is_known));
+}
+
+/* The widest row of lanes that leaves few of them idle at the end of a row of iterations. */
+static int64_t choose_width(int64_t count, int64_t widest) {
+  int64_t width = least(power_of_2_above(count), widest);
+  while (width > WARP && 8 * (parts_of(count, width) * width - count) > count) width /= 2;
+  return width;
+}
+
+static void choose_grid(const struct request *request, int64_t lanes, struct shape *shape) {
+  const int64_t *counts = request->counts;
+  bool is_tiled = request->flags & KERNEL_TILED, is_light = request->flags & KERNEL_LIGHT_BODY;
+  int64_t width = choose_width(counts[SPREAD_X], least(lanes, is_tiled ? TUNE(T_TILEW, TILE) : TUNE(T_WIDTH, 64)));
+  int64_t height = least(lanes / width, power_of_2_above(counts[SPREAD_Y]));
+  int64_t depth = least(lanes / width / height, (int64_t)request->device->max_group_shape[2]);
+  height = lanes / width / depth;
+  int64_t total = all_spread(request), resident = resident_gangs(request, lanes);
+  int64_t limit = useful_gangs(request, lanes, total < UNKNOWN_COUNT);
+  int64_t across = clamp(parts_of(counts[SPREAD_X], width), 1, total < UNKNOWN_COUNT ? limit : least(limit, 4));
+  int64_t layers = clamp(parts_of(counts[SPREAD_Z], depth), 1,
+                         least(limit / across, total < UNKNOWN_COUNT ? MOST_GANGS_ACROSS : WARP));
+  int64_t most_down = least(limit / across / layers, MOST_GANGS_ACROSS);
+  /* Each thread takes a few rows, once there are gangs enough to fill the device all the same. */
+  int64_t each = is_light ? clamp(total / lanes / resident / 4, 1, is_tiled ? TUNE(T_TILER, 4) : TUNE(T_ROWS, 4)) : 1;
+  if (counts[SPREAD_Y] < UNKNOWN_COUNT) each = greatest(each, parts_of(counts[SPREAD_Y], height * most_down));
+  int64_t rows = least(each * height, INT32_MAX);
+  *shape = (struct shape){
+      .gangs = {across, clamp(parts_of(counts[SPREAD_Y], rows), 1, most_down), layers},
+      .lanes = {width, height, depth},
+      .rows = (unsigned)rows};
+}
+
+/* What the kernel is known to need, or else a setting's worth. */
+static size_t stack_size(int64_t known, bool is_open, int64_t allowance) {
+  int64_t size = known >= UNKNOWN_COUNT ? allowance : known + (is_open ? allowance : 0);
+  return (size_t)parts_of(size, STACK_ALIGNMENT) * STACK_ALIGNMENT;
+}
+
+void shape_choose(const struct linked *linked, size_t kernel_index, const struct record_region *region,
+                  const union scalar *inputs, const int sizes[3], struct shape *shape) {
+  const struct record_kernel *kernel = &region->kernels[kernel_index];
+  enum device_type type = linked->device->type;
+  struct request request = {&linked->device->properties, kernel->flags, sizes, {0}, 1, INT32_MAX};
+  for (int id = 0; id < ESTIMATE_COUNT; id++)
+    request.counts[id] = evaluate(&kernel->estimates[id], region, inputs);
+  if (!linked->variant.one_lane)
+    request.most_lanes = least((int64_t)linked->kernels[kernel_index]->info->max_group_size,
+                               type == DEVICE_OPENCL ? MOST_OPENCL_LANES : MOST_LANES);
+  int64_t lanes = choose_lanes(&request);
+
+  bool is_host = type != DEVICE_NVIDIA && type != DEVICE_OPENCL;
+  bool heap = (linked->needs & NEEDS_HEAP) && type == DEVICE_OPENCL;
+  int64_t allowance = (int64_t)setting_number(SETTING_STACK_SIZE);
+  size_t gang_stack = stack_size(request.counts[GANG_STACK], heap || (linked->needs & NEEDS_GANG_STACK),
+                                 allowance * GANG_STACK_IN_LANES);
+  size_t lane_stack = stack_size(request.counts[LANE_STACK], heap || (linked->needs & NEEDS_LANE_STACK),
+                                 allowance * (lanes == 1 ? GANG_STACK_IN_LANES : 1));
+  if (is_host) gang_stack += lane_stack;
+  if (is_host) lane_stack = 0;
+  size_t each_gang = gang_stack + (size_t)lanes * lane_stack;
+  if (each_gang)
+    request.most_gangs = clamp((int64_t)(request.device->memory / 32 / each_gang), 1,
+                               resident_gangs(&request, lanes));
+
+  if ((kernel->flags & KERNEL_GRID) && !is_host)
+    choose_grid(&request, lanes, shape);
+  else
+    *shape = (struct shape){.gangs = {choose_gangs(&request, lanes), 1, 1}, .lanes = {lanes, 1, 1}};
+  shape->gang_count = shape->gangs[0] * shape->gangs[1] * shape->gangs[2];
+  shape->lane_count = (size_t)lanes;
+  shape->gang_stack = gang_stack;
+  shape->lane_stack = lane_stack;
+}

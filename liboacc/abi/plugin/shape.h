@@ -1,0 +1,25 @@
+/* Chooses how many gangs and lanes run a kernel.  The choice depends only on the device and the
+   region's arguments, so reductions give the same bits in every run.  Any thread may call. */
+#ifndef LIBOACC_ABI_PLUGIN_SHAPE_H
+#define LIBOACC_ABI_PLUGIN_SHAPE_H
+#include "abi/plugin/link.h"
+#include <stdalign.h>
+
+/* The bytes of one argument. */
+union scalar {
+  alignas(16) char bytes[LARGEST_SCALAR];
+  char *pointer;
+};
+
+struct shape {
+  size_t gangs[3], lanes[3];
+  size_t gang_count, lane_count;
+  size_t gang_stack, lane_stack;
+  unsigned rows;
+};
+
+/* SIZES are num_gangs, num_workers and vector_length, or 0 where the program leaves the choice. */
+void shape_choose(const struct linked *, size_t kernel_index, const struct record_region *,
+                  const union scalar *inputs, const int sizes[3], struct shape *);
+
+#endif

@@ -1,0 +1,44 @@
+# The GCC plugin and the drivers oacc-gcc, oacc-g++ and oacc-gfortran.  The plugin serves the one GCC
+# that PLUGIN_CC names; the drivers run that and the C++ and Fortran compilers of its family.
+PLUGIN_CC ?= gcc
+PLUGIN_CXX ?= $(subst gcc@,g++,$(subst gcc-,g++-,$(if $(filter %gcc,$(PLUGIN_CC)),$(PLUGIN_CC)@,$(PLUGIN_CC))))
+PLUGIN_FC ?= $(subst g++,gfortran,$(PLUGIN_CXX))
+PLUGIN_HEADERS := $(shell $(PLUGIN_CC) -print-file-name=plugin 2>/dev/null)/include
+CXXFLAGS ?= -O1
+
+ifeq ($(and $(wildcard $(PLUGIN_HEADERS)/gcc-plugin.h),$(shell command -v $(PLUGIN_CXX))),)
+.PHONY: no-frontend
+all: no-frontend
+no-frontend:
+	@echo "note: no plugin headers or no g++ for $(PLUGIN_CC) (Debian: gcc-12-plugin-dev), so the" \
+	  "plugin and the drivers oacc-gcc, oacc-g++ and oacc-gfortran are left out"
+else
+FRONTEND_CXXFLAGS := -std=gnu++17 -Ifrontend -isystem $(PLUGIN_HEADERS) -fno-rtti
+FRONTEND_OBJECTS := $(patsubst %.cc,$(BUILD)/obj/%.o,$(wildcard frontend/*/*.cc))
+FRONTEND_DRIVERS := $(addprefix $(BUILD)/bin/oacc-,gcc g++ gfortran)
+FRONTEND := $(BUILD)/lib/liboacc/oacc.so $(BUILD)/lib/liboacc/oacc.specs $(FRONTEND_DRIVERS)
+
+$(FRONTEND_OBJECTS): $(BUILD)/obj/%.o: %.cc
+	@mkdir -p $(@D)
+	$(SHOW)$(PLUGIN_CXX) $(FRONTEND_CXXFLAGS) -fPIC -fno-exceptions -fvisibility-inlines-hidden -Wall -Wextra \
+	  $(WERROR_FLAG) $(CXXFLAGS) -MMD -MP -c $< -o $@
+-include $(FRONTEND_OBJECTS:.o=.d)
+
+$(BUILD)/lib/liboacc/oacc.so: $(FRONTEND_OBJECTS) frontend/gcc/plugin.map
+	@mkdir -p $(@D)
+	$(SHOW)$(PLUGIN_CXX) -shared $(CXXFLAGS) -Wl,--version-script=frontend/gcc/plugin.map \
+	  $(FRONTEND_OBJECTS) -o $@
+
+$(BUILD)/lib/liboacc/oacc.specs: frontend/driver/oacc.specs
+	@mkdir -p $(@D)
+	@cp $< $@
+
+$(BUILD)/bin/oacc-gcc: COMPILER := $(PLUGIN_CC)
+$(BUILD)/bin/oacc-g++: COMPILER := $(PLUGIN_CXX)
+$(BUILD)/bin/oacc-gfortran: COMPILER := $(PLUGIN_FC)
+$(FRONTEND_DRIVERS): frontend/driver/driver.sh
+	@mkdir -p $(@D)
+	@sed 's|@COMPILER@|$(COMPILER)|' $< >$@ && chmod +x $@
+
+all: $(FRONTEND)
+endif
