@@ -41,4 +41,14 @@ $(FRONTEND_DRIVERS): frontend/driver/driver.sh
 	@sed 's|@COMPILER@|$(COMPILER)|' $< >$@ && chmod +x $@
 
 all: $(FRONTEND)
+DEMOS += laplace integral
 endif
+
+# GCC's own run tests, built by the drivers.  GCC_DEVICES and GCC_FILTER choose among them.
+PLUGIN_SUITE = GCC_SUITE=plugin GCC_FLAGS= GCC_LIBGOMP=none GCC_REBUILD_ON='$(FRONTEND)' \
+  GCC_CC=$(abspath $(BUILD))/bin/oacc-gcc GCC_CXX=$(abspath $(BUILD))/bin/oacc-g++ \
+  GCC_FC=$(abspath $(BUILD))/bin/oacc-gfortran GCC_DEVICES='$(or $(DEVICES),emulator)' \
+  GCC_EXCEPTIONS='testsuite/gcc/exceptions-runtime testsuite/gcc/exceptions-plugin'
+.PHONY: check-gcc-plugin check-gcc-plugin-bundle
+check-gcc-plugin check-gcc-plugin-bundle: $(FRONTEND) $(BUILD)/lib/liboacc.so $(PUBLIC_HEADERS) $(FORTRAN_FILES)
+	@$(MAKE) --no-print-directory $(subst -plugin,,$@) $(PLUGIN_SUITE)

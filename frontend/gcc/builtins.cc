@@ -34,7 +34,8 @@ std::optional<std::string> string_at(tree pointer) {
     text = TREE_OPERAND(text, 0);
   if (VAR_P(text) && TREE_READONLY(text) && DECL_INITIAL(text)) text = DECL_INITIAL(text);
   if (TREE_CODE(text) != STRING_CST) return {};
-  return std::string(TREE_STRING_POINTER(text), strnlen(TREE_STRING_POINTER(text), TREE_STRING_LENGTH(text)));
+  return std::string(TREE_STRING_POINTER(text),
+                     strnlen(TREE_STRING_POINTER(text), TREE_STRING_LENGTH(text)));
 }
 
 Value string_literal(const std::string &text) {
@@ -67,7 +68,8 @@ Value bit_function(const std::string &name, Value operand) {
   Value bits = convert(Type::U64, convert(integer_type(type_size(operand->type), false), operand));
   Value unused = integer(Type::I32, 64 - 8 * type_size(operand->type));
   if (name == "clz") return binary(Op::Subtract, apply(Type::I32, "oacc_clz", {bits}), unused);
-  if (name == "bswap") return binary(Op::ShiftRight, apply(Type::U64, "oacc_bswap", {bits}), unused);
+  if (name == "bswap")
+    return binary(Op::ShiftRight, apply(Type::U64, "oacc_bswap", {bits}), unused);
   return apply(Type::I32, "oacc_" + name, {bits});
 }
 
@@ -103,21 +105,24 @@ bool Reader::read_math(gcall *stmt, const std::string &name) {
   } else if (is_among(stem, "isnan isinf isinf_sign isfinite finite")) {
     Value x = argument(stmt, 0), size = apply(type, "fabs" + suffix, {x});
     Value infinity = convert(type, literal(Type::F32, "OACC_INFINITY"));
-    computed = stem == "isnan"       ? binary(Op::NotEqual, x, x)
-               : stem == "isinf"     ? binary(Op::Equal, size, infinity)
+    computed = stem == "isnan"        ? binary(Op::NotEqual, x, x)
+               : stem == "isinf"      ? binary(Op::Equal, size, infinity)
                : stem != "isinf_sign" ? binary(Op::Less, size, infinity)
-                                     : binary(Op::Subtract, binary(Op::Equal, x, infinity),
-                                              binary(Op::Equal, x, unary(Op::Negate, infinity)));
+                                      : binary(Op::Subtract, binary(Op::Equal, x, infinity),
+                                               binary(Op::Equal, x, unary(Op::Negate, infinity)));
   } else if (stem == "sincos") {
     emit(store(argument(stmt, 1), apply(type, "sin" + suffix, {argument(stmt, 0)})));
     emit(store(argument(stmt, 2), apply(type, "cos" + suffix, {argument(stmt, 0)})));
     return true;
   } else if (stem == "modf") {
-    computed = settled(apply(type, std::string("oacc_fraction_") + type_name(type), {argument(stmt, 0)}));
+    computed =
+        settled(apply(type, std::string("oacc_fraction_") + type_name(type), {argument(stmt, 0)}));
     emit(store(argument(stmt, 1), apply(type, "trunc" + suffix, {argument(stmt, 0)})));
   } else if (stem == "frexp") {
-    Value exponent = settled(apply(Type::I32, std::string("oacc_exponent_") + type_name(type), {argument(stmt, 0)}));
-    computed = settled(apply(type, "ldexp" + suffix, {argument(stmt, 0), unary(Op::Negate, exponent)}));
+    Value exponent = settled(
+        apply(Type::I32, std::string("oacc_exponent_") + type_name(type), {argument(stmt, 0)}));
+    computed =
+        settled(apply(type, "ldexp" + suffix, {argument(stmt, 0), unary(Op::Negate, exponent)}));
     emit(store(argument(stmt, 1), exponent));
   }
   if (computed) set_result(stmt, computed);
@@ -136,7 +141,8 @@ bool Reader::read_memory_call(gcall *stmt, const std::string &name) {
   } else if (is_among(name, "memcmp strcmp strncmp strlen")) {
     result = new_temporary(name == "strlen" ? Type::U64 : Type::I32);
     std::vector<Value> arguments = {literal(Type::Pointer, "context")};
-    for (unsigned i = 0; i < gimple_call_num_args(stmt); i++) arguments.push_back(argument(stmt, i));
+    for (unsigned i = 0; i < gimple_call_num_args(stmt); i++)
+      arguments.push_back(argument(stmt, i));
     emit(call(Stmt::Output, result, "oacc_" + name, arguments));
   } else if (is_among(name, "alloca alloca_with_align alloca_with_align_and_max")) {
     for (const Stmt &step : allocate_on_stack(result, size(0), here)) emit(step);
@@ -149,11 +155,13 @@ bool Reader::read_memory_call(gcall *stmt, const std::string &name) {
     int done = new_label();
     emit(call(Stmt::Heap, result, "oacc_malloc", {bytes}));
     emit(jump(done, is_true(value_of(result))));
-    emit(stop("liboacc: error: the device has no room for the allocation at " + std::string(here.file) +
-                  ":" + std::to_string(here.line) + "; on opencl, raise OACC_STACK_SIZE",
+    emit(stop("liboacc: error: the device has no room for the allocation at " +
+                  std::string(here.file) + ":" + std::to_string(here.line) +
+                  "; on opencl, raise OACC_STACK_SIZE",
               wide(1)));
     emit(label(done));
-    if (name == "calloc") emit(call(Stmt::Fill, nullptr, "oacc_fill", {value_of(result), zero(Type::I32), bytes}));
+    if (name == "calloc")
+      emit(call(Stmt::Fill, nullptr, "oacc_fill", {value_of(result), zero(Type::I32), bytes}));
   } else if (is_among(name, "free _ZdlPv _ZdaPv _ZdlPvm _ZdaPvm")) {
     emit(call(Stmt::Heap, nullptr, "oacc_free", {argument(stmt, 0)}));
   } else {
@@ -166,15 +174,18 @@ bool Reader::read_memory_call(gcall *stmt, const std::string &name) {
 bool Reader::read_output(gcall *stmt, const std::string &name) {
   if (!is_among(name, "printf __printf_chk puts putchar")) return false;
   unsigned next = name == "__printf_chk";
-  std::optional<std::string> format = name == "puts"      ? "%s\n"
-                                      : name == "putchar" ? "%c"
-                                                          : string_at(gimple_call_arg(stmt, next++));
+  std::optional<std::string> format = name == "puts" ? "%s\n"
+                                      : name == "putchar"
+                                          ? "%c"
+                                          : string_at(gimple_call_arg(stmt, next++));
   if (!format) limit(OpenCL, "a format that is not a string literal");
-  std::vector<Value> arguments = {format ? string_literal(portable_format(*format)) : argument(stmt, next - 1)};
+  std::vector<Value> arguments = {format ? string_literal(portable_format(*format))
+                                         : argument(stmt, next - 1)};
   for (; next < gimple_call_num_args(stmt); next++) {
     std::optional<std::string> text = string_at(gimple_call_arg(stmt, next));
     arguments.push_back(text ? string_literal(*text) : argument(stmt, next));
-    if (!text && arguments.back()->type == Type::Pointer && format && format->find("%p") == std::string::npos)
+    if (!text && arguments.back()->type == Type::Pointer && format &&
+        format->find("%p") == std::string::npos)
       limit(OpenCL, "%s with a string that is not a literal");
   }
   Var *result = gimple_call_lhs(stmt) ? new_temporary(Type::I32) : nullptr;
@@ -199,7 +210,8 @@ bool Reader::read_stop(gcall *stmt, const std::string &name) {
     emit(stop(text(0).empty() ? "" : "STOP " + text(0), wide(0)));
   } else if (name == "_gfortran_error_stop_string") {
     emit(stop("ERROR STOP " + text(0), wide(1)));
-  } else if (is_among(name, "_gfortran_runtime_error _gfortran_runtime_error_at _gfortran_os_error_at")) {
+  } else if (is_among(name,
+                      "_gfortran_runtime_error _gfortran_runtime_error_at _gfortran_os_error_at")) {
     std::string message = text(name != "_gfortran_runtime_error");
     emit(stop(where + ": Fortran runtime error: " + message, wide(2)));
   } else {
@@ -216,11 +228,13 @@ bool Reader::read_builtin(gcall *stmt, const std::string &name) {
   } else if (is_among(name, "object_size dynamic_object_size")) {
     set_result(stmt, wide(-1));
   } else if (is_among(name, "acc_on_device acc_on_device_h_")) {
-    Value type = name == "acc_on_device" ? argument(stmt, 0) : settled(load(Type::I32, argument(stmt, 0)));
+    Value type =
+        name == "acc_on_device" ? argument(stmt, 0) : settled(load(Type::I32, argument(stmt, 0)));
     set_result(stmt, apply(Type::I32, "OACC_ON_DEVICE", {convert(Type::I32, type)}));
   } else if (is_among(name, "goacc_parlevel_id goacc_parlevel_size")) {
     symbols.unit.asks_position = true;
-    Expr asked = *apply(Type::I32, name == "goacc_parlevel_id" ? "OACC_POSITION" : "OACC_SIZE", {argument(stmt, 0)});
+    Expr asked = *apply(Type::I32, name == "goacc_parlevel_id" ? "OACC_POSITION" : "OACC_SIZE",
+                        {argument(stmt, 0)});
     asked.pinned = true;
     set_result(stmt, intern(asked));
   } else if (!is_among(name, "unreachable prefetch")) {

@@ -7,7 +7,8 @@ unsigned routine_levels(tree function) {
   tree attribute = lookup_attribute("oacc function", DECL_ATTRIBUTES(function));
   unsigned levels = 0, level = Gang;
   /* GCC lists the levels from gang on, each marked with whether the routine may use it. */
-  for (tree entry = attribute ? TREE_VALUE(attribute) : NULL_TREE; entry; entry = TREE_CHAIN(entry)) {
+  for (tree entry = attribute ? TREE_VALUE(attribute) : NULL_TREE; entry;
+       entry = TREE_CHAIN(entry)) {
     if (TREE_PURPOSE(entry) && !integer_zerop(TREE_PURPOSE(entry))) levels |= level;
     level *= 2;
   }
@@ -23,7 +24,8 @@ void Reader::read_internal_call(gcall *stmt) {
   std::string name = internal_fn_name(function);
   if (function == IFN_BUILTIN_EXPECT || function == IFN_ANNOTATE || function == IFN_LAUNDER)
     return set_result(stmt, argument(stmt, 0));
-  for (const char *prefix : {"UBSAN_", "ASAN_", "HWASAN_", "TSAN_", "FALLTHROUGH", "DEFERRED_INIT", "ASSUME"})
+  for (const char *prefix :
+       {"UBSAN_", "ASAN_", "HWASAN_", "TSAN_", "FALLTHROUGH", "DEFERRED_INIT", "ASSUME"})
     if (name.rfind(prefix, 0) == 0) return;
   limit(AllDevices, "GCC's internal function " + name);
 }
@@ -34,17 +36,21 @@ void Reader::call_routine(gcall *stmt, tree callee) {
   Type result = scalar_type(type);
   std::vector<Value> arguments;
   bool in_place = target && gimple_call_return_slot_opt_p(stmt);
-  if (result == Type::Bytes) arguments.push_back(in_place ? address(target) : new_bytes("", type, false));
+  if (result == Type::Bytes)
+    arguments.push_back(in_place ? address(target) : new_bytes("", type, false));
   if (DECL_STATIC_CHAIN(callee))
-    arguments.push_back(gimple_call_chain(stmt) ? value(gimple_call_chain(stmt)) : zero(Type::Pointer));
+    arguments.push_back(gimple_call_chain(stmt) ? value(gimple_call_chain(stmt))
+                                                : zero(Type::Pointer));
   for (unsigned i = 0; i < gimple_call_num_args(stmt); i++) {
     tree given = gimple_call_arg(stmt, i);
     if (TREE_CODE(given) == CONSTRUCTOR) /* of an empty class */
       arguments.push_back(new_bytes("", TREE_TYPE(given), false));
     else
-      arguments.push_back(scalar_type(TREE_TYPE(given)) == Type::Bytes ? address(given) : value(given));
+      arguments.push_back(scalar_type(TREE_TYPE(given)) == Type::Bytes ? address(given)
+                                                                       : value(given));
   }
-  Var *returned = target && result != Type::Bytes && result != Type::Void ? new_temporary(result) : nullptr;
+  Var *returned =
+      target && result != Type::Bytes && result != Type::Void ? new_temporary(result) : nullptr;
   Stmt made = call(Stmt::Routine, returned, symbols.function_name(callee), arguments);
   made.levels = routine_levels(callee);
   emit(made);
@@ -61,7 +67,8 @@ void Reader::call_host(gcall *stmt, Value function) {
     is_simple &= scalar_type(TREE_TYPE(gimple_call_arg(stmt, i))) != Type::Bytes;
     if (is_simple) arguments.push_back(argument(stmt, i));
   }
-  if (!is_simple) return limit(AllDevices, "a host function with a struct or a variable argument list");
+  if (!is_simple)
+    return limit(AllDevices, "a host function with a struct or a variable argument list");
   Var *returned = result == Type::Void ? nullptr : new_temporary(result);
   emit(call(Stmt::Library, returned, "", arguments));
   if (returned) set_result(stmt, value_of(returned));
@@ -87,12 +94,13 @@ void Reader::read_call(gcall *stmt) {
   if (has_body) return call_routine(stmt, node->decl);
   if (has_attribute(callee, "oacc function") && !is_standard) return call_routine(stmt, callee);
   if (gimple_call_noreturn_p(stmt))
-    return emit(stop("liboacc: error: device code called " + source_name(callee) + " at " + here.file +
-                         ":" + std::to_string(here.line),
+    return emit(stop("liboacc: error: device code called " + source_name(callee) + " at " +
+                         here.file + ":" + std::to_string(here.line),
                      nullptr));
   if (is_standard && !DECL_ASSEMBLER_NAME_SET_P(callee) && name != source_name(callee))
     return limit(AllDevices, "the built-in function '" + source_name(callee) + "'");
-  bool is_transfer = name.rfind("_gfortran_st_", 0) == 0 || name.rfind("_gfortran_transfer_", 0) == 0;
+  bool is_transfer =
+      name.rfind("_gfortran_st_", 0) == 0 || name.rfind("_gfortran_transfer_", 0) == 0;
   limit(Gpus, is_transfer ? "Fortran input or output"
                           : "'" + source_name(callee) + "', which has no routine directive");
   call_host(stmt, address_of(symbols.global(callee)));

@@ -10,13 +10,20 @@ bool is_map(tree clause, unsigned kind) {
   return OMP_CLAUSE_CODE(clause) == OMP_CLAUSE_MAP && map_kind(clause) == kind;
 }
 bool is_section_base(tree clause) {
-  return is_map(clause, GOMP_MAP_FIRSTPRIVATE_POINTER) || is_map(clause, GOMP_MAP_FIRSTPRIVATE_REFERENCE);
+  return is_map(clause, GOMP_MAP_FIRSTPRIVATE_POINTER) ||
+         is_map(clause, GOMP_MAP_FIRSTPRIVATE_REFERENCE);
 }
 /* copy, copyin, copyout or create. */
-bool is_plain_map(tree clause) { return (map_kind(clause) & ~GOMP_MAP_FLAG_FORCE) <= GOMP_MAP_TOFROM; }
+bool is_plain_map(tree clause) {
+  return (map_kind(clause) & ~GOMP_MAP_FLAG_FORCE) <= GOMP_MAP_TOFROM;
+}
 
-bool is_optional(tree decl) { return lang_hooks.decls.omp_check_optional_argument(decl, true) != NULL_TREE; }
-bool is_restricted(tree decl) { return POINTER_TYPE_P(TREE_TYPE(decl)) && TYPE_RESTRICT(TREE_TYPE(decl)); }
+bool is_optional(tree decl) {
+  return lang_hooks.decls.omp_check_optional_argument(decl, true) != NULL_TREE;
+}
+bool is_restricted(tree decl) {
+  return POINTER_TYPE_P(TREE_TYPE(decl)) && TYPE_RESTRICT(TREE_TYPE(decl));
+}
 
 /* A variable-length array is known by a hidden pointer. */
 tree stand_in(tree decl) {
@@ -38,7 +45,8 @@ Var *new_input(tree decl, Type type, Input input) {
 Target target_of(tree clause, int slot) {
   Target target;
   tree size = OMP_CLAUSE_SIZE(clause), data = OMP_CLAUSE_DECL(clause);
-  if (is_map(clause, GOMP_MAP_IF_PRESENT) || is_map(clause, GOMP_MAP_FORCE_DEVICEPTR)) return target;
+  if (is_map(clause, GOMP_MAP_IF_PRESENT) || is_map(clause, GOMP_MAP_FORCE_DEVICEPTR))
+    return target;
   target.slot = slot;
   if (DECL_P(data))
     target.size = std::max<int64_t>(constant_size(TREE_TYPE(data)), 0);
@@ -65,7 +73,8 @@ struct Reader::Capture {
     if (!is(slot, GOMP_MAP_TO_PSET) || !is(slot + 1, GOMP_MAP_POINTER) || slot == 0) return;
     base->target.slot = slot;
     base->target.array_slot = slot - 1;
-    if (!is_declared(OMP_CLAUSE_DECL(clauses[slot]))) base->target.descriptor_slots = {slot, slot + 1};
+    if (!is_declared(OMP_CLAUSE_DECL(clauses[slot])))
+      base->target.descriptor_slots = {slot, slot + 1};
   }
 };
 
@@ -74,11 +83,14 @@ void Reader::bind_firstprivate(Capture &capture, int slot) {
   bool indirect = is_reference(decl);
   tree type = indirect ? TREE_TYPE(TREE_TYPE(decl)) : TREE_TYPE(decl);
   Type scalar = scalar_type(type);
-  Value given = indirect && is_optional(decl) ? value_of(new_input(decl, Type::I32, {Input::IsGiven, slot})) : nullptr;
+  Value given = indirect && is_optional(decl)
+                    ? value_of(new_input(decl, Type::I32, {Input::IsGiven, slot}))
+                    : nullptr;
   if (given) usage.passed_on.insert(decl);
   capture.region.slots[slot].passing = Slot::ByValue;
   if (scalar != Type::Bytes) {
-    Var *input = new_input(decl, scalar, {scalar == Type::Pointer ? Input::Lookup : Input::Value, slot});
+    Var *input =
+        new_input(decl, scalar, {scalar == Type::Pointer ? Input::Lookup : Input::Value, slot});
     input->restricted &= !indirect;
     Place own = bind_private(decl);
     if (own.address) own.address->var->read_only = !usage.written.count(decl);
@@ -99,13 +111,18 @@ void Reader::bind_firstprivate(Capture &capture, int slot) {
     copy(own.address, value_of(source), type);
     emit(label(absent));
   }
-  if (given) write_place(places[decl], choose(given, read_place(places[decl], Type::Pointer), zero(Type::Pointer)));
+  if (given)
+    write_place(places[decl],
+                choose(given, read_place(places[decl], Type::Pointer), zero(Type::Pointer)));
 }
 
-/* Fortran maps a dummy's data and then the pointer to it.  The kernel takes that pointer by value. */
+/* Fortran maps a dummy's data and then the pointer to it.  The kernel takes that pointer by value.
+ */
 void Reader::bind_pointer(Capture &capture, int slot) {
   tree decl = stand_in(OMP_CLAUSE_DECL(capture.clauses[slot]));
-  int data = capture.is(slot - 1, GOMP_MAP_POINTER) && capture.is(slot - 2, GOMP_MAP_TO_PSET) ? slot - 2 : slot - 1;
+  int data = capture.is(slot - 1, GOMP_MAP_POINTER) && capture.is(slot - 2, GOMP_MAP_TO_PSET)
+                 ? slot - 2
+                 : slot - 1;
   Var *input = new_input(decl, Type::Pointer, {Input::Rebased, slot, data});
   capture.region.slots[slot].passing = Slot::ByValue;
   if (integer_zerop(OMP_CLAUSE_SIZE(capture.clauses[slot])) && !is_optional(decl) &&
@@ -156,7 +173,8 @@ void Reader::bind_section(Capture &capture, tree clause, int slot) {
     places[decl] = {nullptr, start, nullptr};
     return;
   }
-  if (is_map(clause, GOMP_MAP_FIRSTPRIVATE_POINTER) && is_reference(decl) && TREE_CODE(TREE_TYPE(type)) != ARRAY_TYPE) {
+  if (is_map(clause, GOMP_MAP_FIRSTPRIVATE_POINTER) && is_reference(decl) &&
+      TREE_CODE(TREE_TYPE(type)) != ARRAY_TYPE) {
     input->restricted = false;
     return write_place(bind_private(decl), start);
   }
@@ -187,10 +205,14 @@ std::vector<tree> Reader::read_region(gomp_target *stmt, Region &region) {
       region.slots.push_back({Slot::Mapped, clause_name(clause), implicit_transfer(stmt, clause)});
     } else if (code == OMP_CLAUSE_PRIVATE || code == OMP_CLAUSE_REDUCTION) {
       (code == OMP_CLAUSE_PRIVATE ? privates : reductions).push_back(clause);
-    } else if (code == OMP_CLAUSE_NUM_GANGS || code == OMP_CLAUSE_NUM_WORKERS || code == OMP_CLAUSE_VECTOR_LENGTH) {
+    } else if (code == OMP_CLAUSE_NUM_GANGS || code == OMP_CLAUSE_NUM_WORKERS ||
+               code == OMP_CLAUSE_VECTOR_LENGTH) {
       tree size = OMP_CLAUSE_OPERAND(clause, 0);
-      region.sizes[code == OMP_CLAUSE_NUM_GANGS ? 0 : code == OMP_CLAUSE_NUM_WORKERS ? 1 : 2] =
-          tree_fits_shwi_p(size) ? int(std::clamp<int64_t>(tree_to_shwi(size), 1, INT_MAX)) : Region::SizeAtRunTime;
+      region.sizes[code == OMP_CLAUSE_NUM_GANGS     ? 0
+                   : code == OMP_CLAUSE_NUM_WORKERS ? 1
+                                                    : 2] =
+          tree_fits_shwi_p(size) ? int(std::clamp<int64_t>(tree_to_shwi(size), 1, INT_MAX))
+                                 : Region::SizeAtRunTime;
     }
   }
   for (size_t slot = 0; slot < capture.clauses.size(); slot++) {

@@ -5,13 +5,20 @@ namespace oacc {
 namespace {
 
 const std::map<tree_code, Reduction::Operator> reduction_operators = {
-    {PLUS_EXPR, Reduction::Add},           {MINUS_EXPR, Reduction::Add},
-    {MULT_EXPR, Reduction::Multiply},      {MIN_EXPR, Reduction::Min},
-    {MAX_EXPR, Reduction::Max},            {BIT_AND_EXPR, Reduction::And},
-    {BIT_IOR_EXPR, Reduction::Or},         {BIT_XOR_EXPR, Reduction::Xor},
-    {TRUTH_ANDIF_EXPR, Reduction::LogicalAnd}, {TRUTH_AND_EXPR, Reduction::LogicalAnd},
-    {TRUTH_ORIF_EXPR, Reduction::LogicalOr},   {TRUTH_OR_EXPR, Reduction::LogicalOr},
-    {EQ_EXPR, Reduction::Equivalent},      {NE_EXPR, Reduction::NotEquivalent}};
+    {PLUS_EXPR, Reduction::Add},
+    {MINUS_EXPR, Reduction::Add},
+    {MULT_EXPR, Reduction::Multiply},
+    {MIN_EXPR, Reduction::Min},
+    {MAX_EXPR, Reduction::Max},
+    {BIT_AND_EXPR, Reduction::And},
+    {BIT_IOR_EXPR, Reduction::Or},
+    {BIT_XOR_EXPR, Reduction::Xor},
+    {TRUTH_ANDIF_EXPR, Reduction::LogicalAnd},
+    {TRUTH_AND_EXPR, Reduction::LogicalAnd},
+    {TRUTH_ORIF_EXPR, Reduction::LogicalOr},
+    {TRUTH_OR_EXPR, Reduction::LogicalOr},
+    {EQ_EXPR, Reduction::Equivalent},
+    {NE_EXPR, Reduction::NotEquivalent}};
 
 /* A sum of booleans is true when any is, and the rest likewise keep to 0 and 1. */
 Reduction::Operator on_booleans(Reduction::Operator op) {
@@ -52,21 +59,27 @@ std::optional<Reduction> Reader::read_reduction(tree clause, Body &before, Body 
 
 Dimension Reader::read_dimension(gomp_for *stmt, size_t i) {
   tree index = gimple_omp_for_index(stmt, i), increment = gimple_omp_for_incr(stmt, i);
-  const std::map<tree_code, Op> comparisons = {
-      {LT_EXPR, Op::Less}, {LE_EXPR, Op::LessEqual}, {GT_EXPR, Op::Greater}, {GE_EXPR, Op::GreaterEqual}};
+  const std::map<tree_code, Op> comparisons = {{LT_EXPR, Op::Less},
+                                               {LE_EXPR, Op::LessEqual},
+                                               {GT_EXPR, Op::Greater},
+                                               {GE_EXPR, Op::GreaterEqual}};
   Type type = scalar_type(TREE_TYPE(index));
   auto compare = comparisons.find(gimple_omp_for_cond(stmt, i));
   if (compare == comparisons.end() || type_size(type) > 8 ||
-      TREE_CODE(gimple_omp_for_initial(stmt, i)) == TREE_VEC || TREE_CODE(gimple_omp_for_final(stmt, i)) == TREE_VEC) {
+      TREE_CODE(gimple_omp_for_initial(stmt, i)) == TREE_VEC ||
+      TREE_CODE(gimple_omp_for_final(stmt, i)) == TREE_VEC) {
     Value none = unsupported(Type::I32, "a loop of this form");
     return {new_temporary(Type::I32), none, none, wide(1), Op::Less};
   }
   Value step = value(TREE_OPERAND(increment, 1));
   if (TREE_CODE(increment) == MINUS_EXPR) step = unary(Op::Negate, step);
   /* An unsigned index steps down by adding a large number. */
-  if (compare->second >= Op::Greater) step = convert(integer_type(type_size(step->type), true), step);
-  return {new_register(source_name(index), type), convert(type, value(gimple_omp_for_initial(stmt, i))),
-          convert(type, value(gimple_omp_for_final(stmt, i))), convert(Type::I64, step), compare->second};
+  if (compare->second >= Op::Greater)
+    step = convert(integer_type(type_size(step->type), true), step);
+  return {new_register(source_name(index), type),
+          convert(type, value(gimple_omp_for_initial(stmt, i))),
+          convert(type, value(gimple_omp_for_final(stmt, i))), convert(Type::I64, step),
+          compare->second};
 }
 
 void Reader::read_loop(gomp_for *stmt) {
@@ -89,15 +102,32 @@ void Reader::read_loop(gomp_for *stmt) {
       if (tree chunk = OMP_CLAUSE_GANG_STATIC_EXPR(clause); chunk && !integer_minus_onep(chunk))
         loop.chunk = convert(Type::I64, value(chunk));
       break;
-    case OMP_CLAUSE_WORKER: loop.requested |= Worker; break;
-    case OMP_CLAUSE_VECTOR: loop.requested |= Vector; break;
-    case OMP_CLAUSE_SEQ: loop.mode = Loop::Sequential; break;
-    case OMP_CLAUSE_AUTO: loop.mode = Loop::Auto; break;
-    case OMP_CLAUSE_INDEPENDENT: loop.mode = Loop::Independent; break;
-    case OMP_CLAUSE_TILE: loop.tiled = true; break;
-    case OMP_CLAUSE_PRIVATE: privates.push_back(OMP_CLAUSE_DECL(clause)); break;
-    case OMP_CLAUSE_REDUCTION: reductions.push_back(clause); break;
-    default: break;
+    case OMP_CLAUSE_WORKER:
+      loop.requested |= Worker;
+      break;
+    case OMP_CLAUSE_VECTOR:
+      loop.requested |= Vector;
+      break;
+    case OMP_CLAUSE_SEQ:
+      loop.mode = Loop::Sequential;
+      break;
+    case OMP_CLAUSE_AUTO:
+      loop.mode = Loop::Auto;
+      break;
+    case OMP_CLAUSE_INDEPENDENT:
+      loop.mode = Loop::Independent;
+      break;
+    case OMP_CLAUSE_TILE:
+      loop.tiled = true;
+      break;
+    case OMP_CLAUSE_PRIVATE:
+      privates.push_back(OMP_CLAUSE_DECL(clause));
+      break;
+    case OMP_CLAUSE_REDUCTION:
+      reductions.push_back(clause);
+      break;
+    default:
+      break;
     }
 
   std::map<tree, Place> outer_places = places;

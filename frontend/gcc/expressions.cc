@@ -6,15 +6,29 @@
 namespace oacc {
 namespace {
 
-const std::map<tree_code, Op> plain_operators = {
-    {PLUS_EXPR, Op::Add},          {MINUS_EXPR, Op::Subtract},    {MULT_EXPR, Op::Multiply},
-    {RDIV_EXPR, Op::Divide},       {TRUNC_DIV_EXPR, Op::Divide},  {EXACT_DIV_EXPR, Op::Divide},
-    {TRUNC_MOD_EXPR, Op::Remainder}, {BIT_AND_EXPR, Op::And},     {BIT_IOR_EXPR, Op::Or},
-    {BIT_XOR_EXPR, Op::Xor},       {TRUTH_AND_EXPR, Op::And},     {TRUTH_OR_EXPR, Op::Or},
-    {TRUTH_XOR_EXPR, Op::Xor},     {LSHIFT_EXPR, Op::ShiftLeft},  {RSHIFT_EXPR, Op::ShiftRight},
-    {MIN_EXPR, Op::Min},           {MAX_EXPR, Op::Max},           {EQ_EXPR, Op::Equal},
-    {NE_EXPR, Op::NotEqual},       {LT_EXPR, Op::Less},           {LE_EXPR, Op::LessEqual},
-    {GT_EXPR, Op::Greater},        {GE_EXPR, Op::GreaterEqual}};
+const std::map<tree_code, Op> plain_operators = {{PLUS_EXPR, Op::Add},
+                                                 {MINUS_EXPR, Op::Subtract},
+                                                 {MULT_EXPR, Op::Multiply},
+                                                 {RDIV_EXPR, Op::Divide},
+                                                 {TRUNC_DIV_EXPR, Op::Divide},
+                                                 {EXACT_DIV_EXPR, Op::Divide},
+                                                 {TRUNC_MOD_EXPR, Op::Remainder},
+                                                 {BIT_AND_EXPR, Op::And},
+                                                 {BIT_IOR_EXPR, Op::Or},
+                                                 {BIT_XOR_EXPR, Op::Xor},
+                                                 {TRUTH_AND_EXPR, Op::And},
+                                                 {TRUTH_OR_EXPR, Op::Or},
+                                                 {TRUTH_XOR_EXPR, Op::Xor},
+                                                 {LSHIFT_EXPR, Op::ShiftLeft},
+                                                 {RSHIFT_EXPR, Op::ShiftRight},
+                                                 {MIN_EXPR, Op::Min},
+                                                 {MAX_EXPR, Op::Max},
+                                                 {EQ_EXPR, Op::Equal},
+                                                 {NE_EXPR, Op::NotEqual},
+                                                 {LT_EXPR, Op::Less},
+                                                 {LE_EXPR, Op::LessEqual},
+                                                 {GT_EXPR, Op::Greater},
+                                                 {GE_EXPR, Op::GreaterEqual}};
 
 /* The comparisons that hold when their opposite does not, for NaNs too. */
 const std::map<tree_code, Op> unordered_opposites = {{UNLT_EXPR, Op::GreaterEqual},
@@ -108,7 +122,8 @@ Value Reader::value(tree node) {
   if (code == ADDR_EXPR) return address(TREE_OPERAND(node, 0));
   if (code == CONST_DECL) return value(DECL_INITIAL(node));
   if (code == OBJ_TYPE_REF) return value(OBJ_TYPE_REF_EXPR(node));
-  if (code == VAR_DECL && is_global_var(node) && !places.count(node) && !DECL_HAS_VALUE_EXPR_P(node)) {
+  if (code == VAR_DECL && is_global_var(node) && !places.count(node) &&
+      !DECL_HAS_VALUE_EXPR_P(node)) {
     tree known = ctor_for_folding(node);
     if (known && known != error_mark_node && CONSTANT_CLASS_P(known) && TREE_READONLY(node))
       return constant(known);
@@ -130,16 +145,21 @@ Value Reader::value(tree node) {
 Value Reader::operation(tree_code code, tree type, const std::vector<tree> &operands) {
   Type result = scalar_type(type);
   bool is_known = result != Type::Bytes && !operands.empty() && code != CALL_EXPR;
-  for (tree operand : operands) is_known &= operand && scalar_type(TREE_TYPE(operand)) != Type::Bytes;
+  for (tree operand : operands)
+    is_known &= operand && scalar_type(TREE_TYPE(operand)) != Type::Bytes;
   if (!is_known) return unsupported(result, "arithmetic in a type that devices lack");
   std::vector<Value> values;
   for (tree operand : operands) values.push_back(value(operand));
-  bool may_overflow = code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == NEGATE_EXPR;
+  bool may_overflow =
+      code == PLUS_EXPR || code == MINUS_EXPR || code == MULT_EXPR || code == NEGATE_EXPR;
   if (may_overflow && is_signed(result) && TYPE_OVERFLOW_WRAPS(type))
-    for (Value &operand : values) operand = convert(integer_type(type_size(result), false), operand);
+    for (Value &operand : values)
+      operand = convert(integer_type(type_size(result), false), operand);
   Value exact = convert(result, arithmetic(code, type, values));
   bool from_boolean = TREE_CODE(TREE_TYPE(operands[0])) == BOOLEAN_TYPE && code != BIT_NOT_EXPR;
-  return TREE_CODE_CLASS(code) == tcc_comparison || (from_boolean && !may_overflow) ? exact : narrow(exact, type);
+  return TREE_CODE_CLASS(code) == tcc_comparison || (from_boolean && !may_overflow)
+             ? exact
+             : narrow(exact, type);
 }
 
 Value Reader::arithmetic(tree_code code, tree type, const std::vector<Value> &operands) {
@@ -156,30 +176,47 @@ Value Reader::arithmetic(tree_code code, tree type, const std::vector<Value> &op
   case FIX_TRUNC_EXPR:
   case NON_LVALUE_EXPR:
   case SAVE_EXPR:
-  case PAREN_EXPR: return a;
-  case NEGATE_EXPR: return unary(Op::Negate, a);
+  case PAREN_EXPR:
+    return a;
+  case NEGATE_EXPR:
+    return unary(Op::Negate, a);
   case BIT_NOT_EXPR:
     return TREE_CODE(type) == BOOLEAN_TYPE ? is_false(a) : unary(Op::Complement, a);
-  case TRUTH_NOT_EXPR: return is_false(a);
+  case TRUTH_NOT_EXPR:
+    return is_false(a);
   case ABS_EXPR:
-  case ABSU_EXPR: return absolute(a);
+  case ABSU_EXPR:
+    return absolute(a);
   case CONJ_EXPR:
-    return make_complex(a->type, unary(Op::RealPart, a), unary(Op::Negate, unary(Op::ImaginaryPart, a)));
-  case COMPLEX_EXPR: return make_complex(scalar_type(type), a, b);
-  case POINTER_PLUS_EXPR: return offset(a, b);
-  case POINTER_DIFF_EXPR: return binary(Op::Subtract, convert(Type::I64, a), b);
-  case LROTATE_EXPR: return rotate_left(a, b);
-  case RROTATE_EXPR: return rotate_left(a, unary(Op::Negate, convert(Type::U32, b)));
+    return make_complex(a->type, unary(Op::RealPart, a),
+                        unary(Op::Negate, unary(Op::ImaginaryPart, a)));
+  case COMPLEX_EXPR:
+    return make_complex(scalar_type(type), a, b);
+  case POINTER_PLUS_EXPR:
+    return offset(a, b);
+  case POINTER_DIFF_EXPR:
+    return binary(Op::Subtract, convert(Type::I64, a), b);
+  case LROTATE_EXPR:
+    return rotate_left(a, b);
+  case RROTATE_EXPR:
+    return rotate_left(a, unary(Op::Negate, convert(Type::U32, b)));
   case FLOOR_DIV_EXPR:
   case FLOOR_MOD_EXPR:
   case CEIL_DIV_EXPR:
-  case CEIL_MOD_EXPR: return rounded_division(code, a, b);
-  case UNORDERED_EXPR: return is_unordered(a, b);
-  case ORDERED_EXPR: return is_false(is_unordered(a, b));
-  case LTGT_EXPR: return is_apart(a, b);
-  case UNEQ_EXPR: return is_false(is_apart(a, b));
-  case COND_EXPR: return choose(is_true(a), b, operands[2]);
-  default: return unsupported(scalar_type(type), std::string("the operator ") + get_tree_code_name(code));
+  case CEIL_MOD_EXPR:
+    return rounded_division(code, a, b);
+  case UNORDERED_EXPR:
+    return is_unordered(a, b);
+  case ORDERED_EXPR:
+    return is_false(is_unordered(a, b));
+  case LTGT_EXPR:
+    return is_apart(a, b);
+  case UNEQ_EXPR:
+    return is_false(is_apart(a, b));
+  case COND_EXPR:
+    return choose(is_true(a), b, operands[2]);
+  default:
+    return unsupported(scalar_type(type), std::string("the operator ") + get_tree_code_name(code));
   }
 }
 

@@ -1,5 +1,5 @@
-/* GCC's own headers, in the order they need.  They poison much of the standard library, so ours come
-   first.  Only the files of this folder include them: they are slow to compile. */
+/* GCC's own headers, in the order they need.  They poison much of the standard library, so ours
+   come first.  Only the files of this folder include them: they are slow to compile. */
 #ifndef OACC_GCC_GCC_H
 #define OACC_GCC_GCC_H
 #include "ir/unit.h"
@@ -43,7 +43,8 @@ bool is_declared(tree decl);
 class Symbols {
 public:
   Unit unit;
-  std::vector<tree> region_functions; /* for each of the unit's regions; null until GCC outlines it */
+  std::vector<tree>
+      region_functions; /* for each of the unit's regions; null until GCC outlines it */
   std::map<std::string, tree> addresses; /* of the unit's globals */
   std::vector<tree> wanted_functions;    /* called by device code, and perhaps not read yet */
 

@@ -14,7 +14,8 @@ struct Flattened {
   std::vector<size_t> cleanups;    /* where they start; any jump might lead there */
 
   void add(gimple_seq code) {
-    for (gimple_stmt_iterator at = gsi_start(code); !gsi_end_p(at); gsi_next(&at)) add_statement(gsi_stmt(at));
+    for (gimple_stmt_iterator at = gsi_start(code); !gsi_end_p(at); gsi_next(&at))
+      add_statement(gsi_stmt(at));
   }
 
   void add_statement(gimple *stmt) {
@@ -25,7 +26,8 @@ struct Flattened {
       cleanups.push_back(statements.size());
       return add(gimple_try_cleanup(stmt));
     }
-    if (glabel *mark = dyn_cast<glabel *>(stmt)) labels[gimple_label_label(mark)] = statements.size();
+    if (glabel *mark = dyn_cast<glabel *>(stmt))
+      labels[gimple_label_label(mark)] = statements.size();
     if (gimple_code(stmt) == GIMPLE_OMP_FOR) add(gimple_omp_for_pre_body(stmt));
     statements.push_back(stmt);
     if (!is_gimple_omp(stmt) || !gimple_has_substatements(stmt)) return;
@@ -41,7 +43,8 @@ tree find_operand(tree *operand, int *descend, void *data) {
 }
 
 bool is_openacc(gimple *stmt) {
-  return (gimple_code(stmt) == GIMPLE_OMP_TARGET || gimple_code(stmt) == GIMPLE_OMP_FOR) && is_gimple_omp_oacc(stmt);
+  return (gimple_code(stmt) == GIMPLE_OMP_TARGET || gimple_code(stmt) == GIMPLE_OMP_FOR) &&
+         is_gimple_omp_oacc(stmt);
 }
 
 bool has_clause(tree clauses, tree decl, omp_clause_code code) {
@@ -56,7 +59,9 @@ bool mentions(gimple *stmt, tree decl) {
   return walk_gimple_op(stmt, find_operand, &walk) != NULL_TREE;
 }
 
-tree find_in_clause(tree *operand, int *, void *decl) { return *operand == decl ? *operand : NULL_TREE; }
+tree find_in_clause(tree *operand, int *, void *decl) {
+  return *operand == decl ? *operand : NULL_TREE;
+}
 
 /* A directive reads what its clauses name, but `kernels` only hands a scalar on to its body. */
 bool clauses_read(gimple *stmt, tree decl) {
@@ -64,7 +69,8 @@ bool clauses_read(gimple *stmt, tree decl) {
   tree clause = is_loop ? gimple_omp_for_clauses(stmt) : gimple_omp_target_clauses(stmt);
   for (; clause; clause = OMP_CLAUSE_CHAIN(clause)) {
     omp_clause_code code = OMP_CLAUSE_CODE(clause);
-    bool hands_on = code == OMP_CLAUSE_PRIVATE || code == OMP_CLAUSE_FIRSTPRIVATE || code == OMP_CLAUSE_MAP;
+    bool hands_on =
+        code == OMP_CLAUSE_PRIVATE || code == OMP_CLAUSE_FIRSTPRIVATE || code == OMP_CLAUSE_MAP;
     for (int i = hands_on; i < omp_clause_num_ops[code]; i++)
       if (walk_tree(&OMP_CLAUSE_OPERAND(clause, i), find_in_clause, decl, nullptr)) return true;
   }
@@ -83,7 +89,8 @@ gcall *data_call(Symbols &symbols, const char *name, tree address, tree size, gi
   static std::map<std::string, tree> declared;
   tree &function = declared[name];
   if (!function)
-    function = symbols.keep(build_fn_decl(name, build_function_type_list(void_type_node, ptr_type_node, size_type_node, NULL_TREE)));
+    function = symbols.keep(build_fn_decl(
+        name, build_function_type_list(void_type_node, ptr_type_node, size_type_node, NULL_TREE)));
   gcall *made = gimple_build_call(function, 2, address, size);
   gimple_set_location(made, gimple_location(beside));
   return made;
@@ -99,14 +106,20 @@ tree map_allocation(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *wal
     tree old = gimple_call_arg(stmt, 0);
     gimple *source = TREE_CODE(old) == SSA_NAME ? SSA_NAME_DEF_STMT(old) : nullptr;
     if (source && gimple_assign_single_p(source) && declared_descriptor(gimple_assign_rhs1(source)))
-      gsi_insert_before_without_update(at, data_call(symbols, "acc_delete_finalize", old, build_int_cst(size_type_node, 1), stmt), GSI_SAME_STMT);
+      gsi_insert_before_without_update(
+          at,
+          data_call(symbols, "acc_delete_finalize", old, build_int_cst(size_type_node, 1), stmt),
+          GSI_SAME_STMT);
   }
-  if (!gimple_assign_single_p(stmt) || !declared_descriptor(gimple_assign_lhs(stmt))) return NULL_TREE;
+  if (!gimple_assign_single_p(stmt) || !declared_descriptor(gimple_assign_lhs(stmt)))
+    return NULL_TREE;
   tree fresh = gimple_assign_rhs1(stmt);
   gimple *source = TREE_CODE(fresh) == SSA_NAME ? SSA_NAME_DEF_STMT(fresh) : nullptr;
-  if (source && (gimple_call_builtin_p(source, BUILT_IN_MALLOC) || gimple_call_builtin_p(source, BUILT_IN_REALLOC))) {
+  if (source && (gimple_call_builtin_p(source, BUILT_IN_MALLOC) ||
+                 gimple_call_builtin_p(source, BUILT_IN_REALLOC))) {
     tree size = gimple_call_arg(source, gimple_call_num_args(source) - 1);
-    gsi_insert_before_without_update(at, data_call(symbols, "acc_create", fresh, size, stmt), GSI_SAME_STMT);
+    gsi_insert_before_without_update(at, data_call(symbols, "acc_create", fresh, size, stmt),
+                                     GSI_SAME_STMT);
   }
   return NULL_TREE;
 }
@@ -142,7 +155,8 @@ bool is_read_after(gomp_target *region, tree decl) {
       follow(gimple_cond_true_label(test));
       follow(gimple_cond_false_label(test));
     } else if (gswitch *choice = dyn_cast<gswitch *>(stmt)) {
-      for (unsigned i = 0; i < gimple_switch_num_labels(choice); i++) follow(CASE_LABEL(gimple_switch_label(choice, i)));
+      for (unsigned i = 0; i < gimple_switch_num_labels(choice); i++)
+        follow(CASE_LABEL(gimple_switch_label(choice, i)));
     } else if (gimple_code(stmt) == GIMPLE_GOTO) {
       if (TREE_CODE(gimple_goto_dest(stmt)) != LABEL_DECL) return true;
       follow(gimple_goto_dest(stmt));

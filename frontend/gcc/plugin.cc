@@ -46,14 +46,16 @@ tree read_if_region(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *) {
   if (!stmt || !is_gimple_omp_oacc(stmt) || !is_gimple_omp_offloaded(stmt)) return NULL_TREE;
   *handled = true;
   Region &region = symbols.unit.regions.emplace_back();
-  pending.push_back({stmt, Reader(symbols).read_region(stmt, region), symbols.region_functions.size()});
+  pending.push_back(
+      {stmt, Reader(symbols).read_region(stmt, region), symbols.region_functions.size()});
   symbols.region_functions.push_back(NULL_TREE);
   return NULL_TREE;
 }
 
 void before_lowering() {
   tree function = current_function_decl;
-  if (has_attribute(function, "oacc function")) return read_function(function, TREE_PUBLIC(function));
+  if (has_attribute(function, "oacc function"))
+    return read_function(function, TREE_PUBLIC(function));
   gimple_seq body = gimple_body(function);
   walk_stmt_info walk = {};
   walk_gimple_seq(body, read_if_region, nullptr, &walk);
@@ -111,7 +113,8 @@ std::pair<tree, tree> embed(const Record &record) {
   vec<constructor_elt, va_gc> *entries = nullptr;
   auto add = [&](tree object) {
     if (DECL_P(object)) TREE_ADDRESSABLE(object) = 1;
-    CONSTRUCTOR_APPEND_ELT(entries, NULL_TREE, fold_convert(ptr_type_node, build_fold_addr_expr(object)));
+    CONSTRUCTOR_APPEND_ELT(entries, NULL_TREE,
+                           fold_convert(ptr_type_node, build_fold_addr_expr(object)));
   };
   for (tree function : symbols.region_functions) add(function);
   for (const std::string &name : record.globals) add(symbols.addresses.at(name));
@@ -133,14 +136,17 @@ void register_record(const Record &record) {
   constexpr int priority = MAX_RESERVED_INIT_PRIORITY;
   auto [bytes, table] = embed(record);
   tree size = build_int_cst(size_type_node, record.bytes.size());
-  tree count = build_int_cst(size_type_node, symbols.region_functions.size() + record.globals.size());
-  tree enter = build_fn_decl("oacc_plugin_register",
-                             build_function_type_list(void_type_node, const_ptr_type_node, size_type_node,
-                                                      ptr_type_node, size_type_node, NULL_TREE));
+  tree count =
+      build_int_cst(size_type_node, symbols.region_functions.size() + record.globals.size());
+  tree enter =
+      build_fn_decl("oacc_plugin_register",
+                    build_function_type_list(void_type_node, const_ptr_type_node, size_type_node,
+                                             ptr_type_node, size_type_node, NULL_TREE));
   tree leave = build_fn_decl("oacc_plugin_unregister",
                              build_function_type_list(void_type_node, ptr_type_node, NULL_TREE));
   cgraph_build_static_cdtor('I', build_call_expr(enter, 4, bytes, size, table, count), priority);
-  cgraph_build_static_cdtor('D', build_call_expr(leave, 1, build_fold_addr_expr(TREE_OPERAND(table, 0))), priority);
+  cgraph_build_static_cdtor(
+      'D', build_call_expr(leave, 1, build_fold_addr_expr(TREE_OPERAND(table, 0))), priority);
   symtab->process_new_functions();
 }
 
@@ -150,13 +156,16 @@ void tell_user(const Record &record) {
   for (const Remark &remark : unit.warnings)
     if (!options.quiet && said.emplace(remark.position.location, remark.text).second)
       warning_at(location_t(remark.position.location), 0, "%s", remark.text.c_str());
-  std::stable_sort(unit.remarks.begin(), unit.remarks.end(),
-                   [](const Remark &a, const Remark &b) { return a.position.line < b.position.line; });
+  std::stable_sort(unit.remarks.begin(), unit.remarks.end(), [](const Remark &a, const Remark &b) {
+    return a.position.line < b.position.line;
+  });
   for (const Remark &remark : unit.remarks)
     if (options.report)
-      fprintf(stderr, "%s:%d: note: %s\n", remark.position.file, remark.position.line, remark.text.c_str());
+      fprintf(stderr, "%s:%d: note: %s\n", remark.position.file, remark.position.line,
+              remark.text.c_str());
   if (!options.dump) return;
-  for (auto [suffix, source] : {std::pair{".oacc-gpu.c", &record.gpu_source}, {".oacc-host.c", &record.host_source}}) {
+  for (auto [suffix, source] :
+       {std::pair{".oacc-gpu.c", &record.gpu_source}, {".oacc-host.c", &record.host_source}}) {
     std::string path = std::string(dump_base_name) + suffix;
     if (!(std::ofstream(path) << *source << std::flush)) error("cannot write %qs", path.c_str());
   }
@@ -175,15 +184,16 @@ void finish_unit(void *, void *) {
   if (!flag_openmp) g->have_offload = false;
 }
 
-void add_step(const char *plugin, const pass_data &data, void (*action)(), pass_positioning_ops where) {
+void add_step(const char *plugin, const pass_data &data, void (*action)(),
+              pass_positioning_ops where) {
   register_pass_info step = {new Step(data, action), "omplower", 1, where};
   register_callback(plugin, PLUGIN_PASS_MANAGER_SETUP, nullptr, &step);
 }
 
 const pass_data read_data = {GIMPLE_PASS, "*oacc_read", OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0};
 const pass_data number_data = {GIMPLE_PASS, "*oacc_slots", OPTGROUP_NONE, TV_NONE, 0, 0, 0, 0, 0};
-const ggc_root_tab roots[] = {{&symbols.kept, 1, sizeof(tree), gt_ggc_mx_tree_node, gt_pch_nx_tree_node},
-                              LAST_GGC_ROOT_TAB};
+const ggc_root_tab roots[] = {
+    {&symbols.kept, 1, sizeof(tree), gt_ggc_mx_tree_node, gt_pch_nx_tree_node}, LAST_GGC_ROOT_TAB};
 
 } // namespace
 } // namespace oacc
@@ -191,13 +201,17 @@ const ggc_root_tab roots[] = {{&symbols.kept, 1, sizeof(tree), gt_ggc_mx_tree_no
 int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
   using namespace oacc;
   if (strcmp(version->basever, gcc_version.basever) != 0) {
-    error("the liboacc plugin was built for GCC %s, not %s; build liboacc again", gcc_version.basever, version->basever);
+    error("the liboacc plugin was built for GCC %s, not %s; build liboacc again",
+          gcc_version.basever, version->basever);
     return 1;
   }
   if (strcmp(lang_hooks.name, "GNU GIMPLE") == 0 || !flag_openacc) return 0;
   for (int i = 0; i < plugin->argc; i++) {
     std::string key = plugin->argv[i].key;
-    bool *option = key == "report" ? &options.report : key == "dump" ? &options.dump : key == "quiet" ? &options.quiet : nullptr;
+    bool *option = key == "report"  ? &options.report
+                   : key == "dump"  ? &options.dump
+                   : key == "quiet" ? &options.quiet
+                                    : nullptr;
     if (!option) {
       error("the liboacc plugin has no option %qs", key.c_str());
       return 1;
@@ -206,7 +220,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
   }
   add_step(plugin->base_name, read_data, before_lowering, PASS_POS_INSERT_BEFORE);
   add_step(plugin->base_name, number_data, after_lowering, PASS_POS_INSERT_AFTER);
-  register_callback(plugin->base_name, PLUGIN_REGISTER_GGC_ROOTS, nullptr, const_cast<ggc_root_tab *>(roots));
+  register_callback(plugin->base_name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,
+                    const_cast<ggc_root_tab *>(roots));
   register_callback(plugin->base_name, PLUGIN_ALL_IPA_PASSES_START, finish_unit, nullptr);
   return 0;
 }

@@ -1,8 +1,8 @@
 /* Translates GIMPLE into the loop representation.
 
-   Regions and routines are read before GCC lowers their directives, while loop nests and clauses are
-   whole.  Functions with no directive are read later, from their flow graphs, once it is known that
-   device code calls them.  Whatever has no translation becomes a Limit at its line. */
+   Regions and routines are read before GCC lowers their directives, while loop nests and clauses
+   are whole.  Functions with no directive are read later, from their flow graphs, once it is known
+   that device code calls them.  Whatever has no translation becomes a Limit at its line. */
 #ifndef OACC_GCC_READER_H
 #define OACC_GCC_READER_H
 #include "gcc/gcc.h"

@@ -4,7 +4,6 @@
 #include "alias.h"
 #include "builtins.h"
 
-
 namespace oacc {
 namespace {
 
@@ -46,10 +45,14 @@ Value shift(Op op, Value value, int count) { return binary(op, value, integer(Ty
 Value Reader::base_address(tree base) {
   switch (TREE_CODE(base)) {
   case MEM_REF:
-    return offset(value(TREE_OPERAND(base, 0)), wide(int64_t(TREE_INT_CST_LOW(TREE_OPERAND(base, 1)))));
-  case INDIRECT_REF: return value(TREE_OPERAND(base, 0));
-  case WITH_SIZE_EXPR: return address(TREE_OPERAND(base, 0));
-  case STRING_CST: return address_of(symbols.global(base));
+    return offset(value(TREE_OPERAND(base, 0)),
+                  wide(int64_t(TREE_INT_CST_LOW(TREE_OPERAND(base, 1)))));
+  case INDIRECT_REF:
+    return value(TREE_OPERAND(base, 0));
+  case WITH_SIZE_EXPR:
+    return address(TREE_OPERAND(base, 0));
+  case STRING_CST:
+    return address_of(symbols.global(base));
   case FUNCTION_DECL:
     limit(Gpus, "a pointer to a function");
     return address_of(symbols.global(base));
@@ -62,11 +65,13 @@ Value Reader::base_address(tree base) {
   case RESULT_DECL:
     if (Value known = place_of(base).address) return known;
     break;
-  default: break;
+  default:
+    break;
   }
   if (scalar_type(TREE_TYPE(base)) == Type::Bytes) {
     if (TREE_CODE(base) == SSA_NAME) return place_of(base).address;
-    return unsupported(Type::Pointer, std::string("an operand of kind ") + get_tree_code_name(TREE_CODE(base)));
+    return unsupported(Type::Pointer,
+                       std::string("an operand of kind ") + get_tree_code_name(TREE_CODE(base)));
   }
   Value copy = new_bytes("", TREE_TYPE(base), false);
   emit(store(copy, value(base)));
@@ -78,7 +83,8 @@ Reader::Reference Reader::reference(tree object) {
     bool is_memory = TREE_CODE(object) == MEM_REF;
     Type type = part_type(scalar_type(TREE_TYPE(object)));
     return {base_address(object), 0, 0,
-            !flag_strict_aliasing || (is_memory && get_alias_set(object) != get_alias_set(TREE_TYPE(object))) ||
+            !flag_strict_aliasing ||
+                (is_memory && get_alias_set(object) != get_alias_set(TREE_TYPE(object))) ||
                 type_size(type) == 1,
             !is_memory || TYPE_ALIGN_UNIT(TREE_TYPE(object)) >= type_size(type)};
   }
@@ -96,9 +102,10 @@ Reader::Reference Reader::reference(tree object) {
   bool is_field = is_integer(type) && (bit % 8 || bits != 8 * type_size(type));
   bool punned = !flag_strict_aliasing || type_size(type) == 1 ||
                 get_alias_set(object) != get_alias_set(TREE_TYPE(object));
-  unsigned needed = type == Type::Bytes ? TYPE_ALIGN(TREE_TYPE(object)) : 8 * type_size(part_type(type));
-  return {offset(start, wide(bit >> 3)), is_field ? int(bit & 7) : 0, is_field ? int(bits) : 0, punned,
-          get_object_alignment(object) >= needed};
+  unsigned needed =
+      type == Type::Bytes ? TYPE_ALIGN(TREE_TYPE(object)) : 8 * type_size(part_type(type));
+  return {offset(start, wide(bit >> 3)), is_field ? int(bit & 7) : 0, is_field ? int(bits) : 0,
+          punned, get_object_alignment(object) >= needed};
 }
 
 Var *Reader::register_of(tree object) {
@@ -174,7 +181,8 @@ void Reader::copy(Value to, Value from, tree type, bool aligned) {
   std::vector<Value> values;
   for (auto [at, scalar] : scalars)
     values.push_back(from ? settled(load(scalar, offset(from, wide(at)))) : zero(scalar));
-  for (size_t i = 0; i < scalars.size(); i++) emit(store(offset(to, wide(scalars[i].first)), values[i]));
+  for (size_t i = 0; i < scalars.size(); i++)
+    emit(store(offset(to, wide(scalars[i].first)), values[i]));
 }
 
 void Reader::assign_aggregate(tree to, tree from) {
@@ -192,7 +200,8 @@ void Reader::assign_aggregate(tree to, tree from) {
   /* A base class may lend the padding at its end to another member. */
   tree size = TREE_CODE(to) == COMPONENT_REF ? DECL_SIZE_UNIT(TREE_OPERAND(to, 1)) : NULL_TREE;
   if (size && tree_fits_shwi_p(size) && tree_to_shwi(size) < constant_size(type))
-    return emit(call(Stmt::Copy, nullptr, "oacc_copy", {target.address, source.address, wide(tree_to_shwi(size))}));
+    return emit(call(Stmt::Copy, nullptr, "oacc_copy",
+                     {target.address, source.address, wide(tree_to_shwi(size))}));
   copy(target.address, source.address, type, target.aligned && source.aligned);
 }
 

@@ -8,7 +8,8 @@ namespace {
 
 /* What GCC's temporary was computed from, where that is still known. */
 gassign *definition(tree value) {
-  return TREE_CODE(value) == SSA_NAME ? safe_dyn_cast<gassign *>(SSA_NAME_DEF_STMT(value)) : nullptr;
+  return TREE_CODE(value) == SSA_NAME ? safe_dyn_cast<gassign *>(SSA_NAME_DEF_STMT(value))
+                                      : nullptr;
 }
 
 /* As the program wrote it; empty if that cannot be told. */
@@ -19,7 +20,8 @@ std::string spell(tree node) {
     tree whole = TREE_OPERAND(node, 0);
     bool through_pointer = TREE_CODE(whole) == MEM_REF || TREE_CODE(whole) == INDIRECT_REF;
     std::string member = source_name(TREE_OPERAND(node, 1));
-    if (is_fortran()) return spell(whole) + (member == "data" || member[0] == '_' ? "" : "%" + member);
+    if (is_fortran())
+      return spell(whole) + (member == "data" || member[0] == '_' ? "" : "%" + member);
     return spell(whole) + (through_pointer ? "->" : ".") + member;
   }
   if (handled_component_p(node) || TREE_CODE(node) == MEM_REF || TREE_CODE(node) == INDIRECT_REF ||
@@ -32,13 +34,17 @@ std::string spell(tree node) {
   if (gimple_num_ops(source) == 2 || code == POINTER_PLUS_EXPR) return first;
   std::string second = spell(gimple_assign_rhs2(source));
   if (first.empty() || second.empty()) return "";
-  if (code == MULT_EXPR && (first + second).find_first_of("+-") == std::string::npos) return first + "*" + second;
+  if (code == MULT_EXPR && (first + second).find_first_of("+-") == std::string::npos)
+    return first + "*" + second;
   if (code == PLUS_EXPR) return first + (second[0] == '-' ? "" : "+") + second;
-  return code == MINUS_EXPR && second.find_first_of("+-") == std::string::npos ? first + "-" + second : "";
+  return code == MINUS_EXPR && second.find_first_of("+-") == std::string::npos
+             ? first + "-" + second
+             : "";
 }
 
 std::string spell_elements(tree bytes, int64_t element) {
-  if (TREE_CODE(bytes) == INTEGER_CST) return std::to_string(int64_t(TREE_INT_CST_LOW(bytes)) / element);
+  if (TREE_CODE(bytes) == INTEGER_CST)
+    return std::to_string(int64_t(TREE_INT_CST_LOW(bytes)) / element);
   gassign *source = definition(bytes);
   if (element == 1 || !source) return element == 1 ? spell(bytes) : "";
   if (gimple_num_ops(source) == 2) return spell_elements(gimple_assign_rhs1(source), element);
@@ -57,8 +63,9 @@ tree base_clause(tree clause) {
   tree next = OMP_CLAUSE_CHAIN(clause);
   if (!is_map(clause) || !is_map(next) || DECL_P(OMP_CLAUSE_DECL(clause))) return NULL_TREE;
   unsigned kind = unsigned(OMP_CLAUSE_MAP_KIND(next));
-  bool names_base = kind == GOMP_MAP_POINTER || kind == GOMP_MAP_TO_PSET || kind == GOMP_MAP_ATTACH ||
-                    kind == GOMP_MAP_FIRSTPRIVATE_POINTER || kind == GOMP_MAP_FIRSTPRIVATE_REFERENCE;
+  bool names_base = kind == GOMP_MAP_POINTER || kind == GOMP_MAP_TO_PSET ||
+                    kind == GOMP_MAP_ATTACH || kind == GOMP_MAP_FIRSTPRIVATE_POINTER ||
+                    kind == GOMP_MAP_FIRSTPRIVATE_REFERENCE;
   return names_base ? next : NULL_TREE;
 }
 
@@ -68,10 +75,12 @@ std::string clause_name(tree clause) {
   tree base = base_clause(clause), data = OMP_CLAUSE_DECL(clause);
   std::string name = spell(OMP_CLAUSE_DECL(base ? base : clause));
   int64_t element = constant_size(TREE_TYPE(data));
-  if (!base || is_fortran() || element <= 0 || !OMP_CLAUSE_SIZE(clause) || !OMP_CLAUSE_SIZE(base)) return name;
+  if (!base || is_fortran() || element <= 0 || !OMP_CLAUSE_SIZE(clause) || !OMP_CLAUSE_SIZE(base))
+    return name;
   std::string first = spell_elements(OMP_CLAUSE_SIZE(base), element);
   std::string count = spell_elements(OMP_CLAUSE_SIZE(clause), element);
-  return first.empty() || count.empty() || count == "0" ? name : name + "[" + first + ":" + count + "]";
+  return first.empty() || count.empty() || count == "0" ? name
+                                                        : name + "[" + first + ":" + count + "]";
 }
 
 /* GCC gives the clauses that it adds the place of the directive itself. */
@@ -93,7 +102,8 @@ void number_slots(gomp_target *stmt, const std::vector<tree> &clauses, Region &r
     bool has_slot = field && !shares_slot &&
                     (!DECL_P(decl) || !is_declared(decl) || DECL_ABSTRACT_ORIGIN(field) == decl);
     numbers.push_back(has_slot ? int(slots.size()) : shares_slot ? int(slots.size()) - 1 : -1);
-    shares_slot = is_map(clauses[i]) && !DECL_P(decl) && OMP_CLAUSE_MAP_ZERO_BIAS_ARRAY_SECTION(clauses[i]);
+    shares_slot =
+        is_map(clauses[i]) && !DECL_P(decl) && OMP_CLAUSE_MAP_ZERO_BIAS_ARRAY_SECTION(clauses[i]);
     if (!has_slot) continue;
     slots.push_back(region.slots[i]);
     field = DECL_CHAIN(field);
@@ -104,11 +114,13 @@ void number_slots(gomp_target *stmt, const std::vector<tree> &clauses, Region &r
     if (slot >= 0) slot = size_t(slot) < numbers.size() ? numbers[slot] : -1;
   };
   Body all = region.body;
-  for (const Reduction &reduction : region.reductions) all.push_back(accumulate(reduction, value_of(reduction.partial)));
+  for (const Reduction &reduction : region.reductions)
+    all.push_back(accumulate(reduction, value_of(reduction.partial)));
   for (Var *var : mentioned_in(all)) {
     if (!var->input) continue;
     Input &input = *var->input;
-    for (int *slot : {&input.slot, &input.data_slot, &var->target.slot, &var->target.array_slot}) renumber(*slot);
+    for (int *slot : {&input.slot, &input.data_slot, &var->target.slot, &var->target.array_slot})
+      renumber(*slot);
     for (int &slot : var->target.descriptor_slots) renumber(slot);
     if (input.kind != Input::Rebased) input.data_slot = 0;
     if (input.kind == Input::Rebased && input.slot == input.data_slot) input.kind = Input::Address;

@@ -74,10 +74,10 @@ void Reader::read_switch(gswitch *stmt) {
   for (unsigned i = 1; i < gimple_switch_num_labels(stmt); i++) {
     tree option = gimple_switch_label(stmt, i);
     Value low = value(CASE_LOW(option));
-    jump_to(CASE_LABEL(option),
-            CASE_HIGH(option) ? binary(Op::And, binary(Op::GreaterEqual, index, low),
-                                       binary(Op::LessEqual, index, value(CASE_HIGH(option))))
-                              : binary(Op::Equal, index, low));
+    jump_to(CASE_LABEL(option), CASE_HIGH(option)
+                                    ? binary(Op::And, binary(Op::GreaterEqual, index, low),
+                                             binary(Op::LessEqual, index, value(CASE_HIGH(option))))
+                                    : binary(Op::Equal, index, low));
   }
   jump_to(CASE_LABEL(gimple_switch_default_label(stmt)), nullptr);
 }
@@ -109,16 +109,25 @@ void Reader::read_assignment(gassign *stmt) {
 
 void Reader::read_statement(gimple *stmt) {
   switch (gimple_code(stmt)) {
-  case GIMPLE_ASSIGN: return read_assignment(as_a<gassign *>(stmt));
-  case GIMPLE_CALL: return read_call(as_a<gcall *>(stmt));
-  case GIMPLE_LABEL: return emit(label(label_of(gimple_label_label(as_a<glabel *>(stmt)))));
-  case GIMPLE_SWITCH: return read_switch(as_a<gswitch *>(stmt));
-  case GIMPLE_RETURN: return read_return(as_a<greturn *>(stmt));
-  case GIMPLE_TRY: return read_try(as_a<gtry *>(stmt));
-  case GIMPLE_EH_ELSE: return read_sequence(gimple_eh_else_n_body(as_a<geh_else *>(stmt)));
-  case GIMPLE_OMP_FOR: return read_loop(as_a<gomp_for *>(stmt));
+  case GIMPLE_ASSIGN:
+    return read_assignment(as_a<gassign *>(stmt));
+  case GIMPLE_CALL:
+    return read_call(as_a<gcall *>(stmt));
+  case GIMPLE_LABEL:
+    return emit(label(label_of(gimple_label_label(as_a<glabel *>(stmt)))));
+  case GIMPLE_SWITCH:
+    return read_switch(as_a<gswitch *>(stmt));
+  case GIMPLE_RETURN:
+    return read_return(as_a<greturn *>(stmt));
+  case GIMPLE_TRY:
+    return read_try(as_a<gtry *>(stmt));
+  case GIMPLE_EH_ELSE:
+    return read_sequence(gimple_eh_else_n_body(as_a<geh_else *>(stmt)));
+  case GIMPLE_OMP_FOR:
+    return read_loop(as_a<gomp_for *>(stmt));
   case GIMPLE_GOTO:
-    if (TREE_CODE(gimple_goto_dest(stmt)) != LABEL_DECL) return limit(AllDevices, "a computed goto");
+    if (TREE_CODE(gimple_goto_dest(stmt)) != LABEL_DECL)
+      return limit(AllDevices, "a computed goto");
     return jump_to(gimple_goto_dest(stmt), nullptr);
   case GIMPLE_COND: {
     gcond *test = as_a<gcond *>(stmt);
@@ -127,7 +136,8 @@ void Reader::read_statement(gimple *stmt) {
   }
   case GIMPLE_BIND:
     for (tree decl = gimple_bind_vars(as_a<gbind *>(stmt)); decl; decl = DECL_CHAIN(decl))
-      if (VAR_P(decl) && !is_global_var(decl) && !DECL_HAS_VALUE_EXPR_P(decl) && !places.count(decl))
+      if (VAR_P(decl) && !is_global_var(decl) && !DECL_HAS_VALUE_EXPR_P(decl) &&
+          !places.count(decl))
         places[decl] = new_place(decl, !DECL_ARTIFICIAL(decl));
     return read_sequence(gimple_bind_body(as_a<gbind *>(stmt)));
   case GIMPLE_ASM:
@@ -137,8 +147,11 @@ void Reader::read_statement(gimple *stmt) {
   case GIMPLE_NOP:
   case GIMPLE_PREDICT:
   case GIMPLE_RESX:
-  case GIMPLE_EH_DISPATCH: return;
-  default: return limit(AllDevices, std::string("a statement of kind ") + gimple_code_name[gimple_code(stmt)]);
+  case GIMPLE_EH_DISPATCH:
+    return;
+  default:
+    return limit(AllDevices,
+                 std::string("a statement of kind ") + gimple_code_name[gimple_code(stmt)]);
   }
 }
 

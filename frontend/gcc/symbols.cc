@@ -75,7 +75,8 @@ bool is_fortran() { return lang_GNU_Fortran(); }
 
 bool is_declared(tree decl) {
   return VAR_P(decl) && is_global_var(decl) && !DECL_HAS_VALUE_EXPR_P(decl) &&
-         has_attribute(decl, "omp declare target") && !has_attribute(decl, "omp declare target link");
+         has_attribute(decl, "omp declare target") &&
+         !has_attribute(decl, "omp declare target link");
 }
 
 tree Symbols::keep(tree node) {
@@ -89,7 +90,8 @@ std::string Symbols::symbol_name(tree decl) {
     return identifier(IDENTIFIER_POINTER(DECL_ASSEMBLER_NAME(decl)));
   std::string name = identifier(source_name(decl).c_str());
   return (name.empty() ? "constant" : name) + "_" +
-         std::to_string(DECL_P(decl) ? DECL_UID(decl) : globals.size()) + (DECL_P(decl) ? "" : "s") + suffix;
+         std::to_string(DECL_P(decl) ? DECL_UID(decl) : globals.size()) +
+         (DECL_P(decl) ? "" : "s") + suffix;
 }
 
 std::string Symbols::function_name(tree decl) { return "routine_" + symbol_name(decl); }
@@ -108,7 +110,8 @@ Var *Symbols::global(tree node) {
     global.var->storage = Var::Global;
     global.source_name = source_name(node);
     global.defined = VAR_P(node) && !DECL_EXTERNAL(node);
-    global.initialized = global.defined && DECL_INITIAL(node) && !initializer_zerop(DECL_INITIAL(node));
+    global.initialized =
+        global.defined && DECL_INITIAL(node) && !initializer_zerop(DECL_INITIAL(node));
     global.descriptor = VAR_P(node) && is_fortran() && lang_hooks.decls.omp_array_data(node, true);
     addresses[name] = node;
   }

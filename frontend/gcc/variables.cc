@@ -118,7 +118,8 @@ Place Reader::new_place(tree decl, bool declared) {
   if (type == Type::Bytes || usage.addressed.count(decl))
     return {nullptr, new_bytes(source_name(decl), TREE_TYPE(decl), declared), nullptr};
   Var *var = new_register(source_name(decl), type);
-  var->temporary = TREE_CODE(decl) == SSA_NAME || (VAR_P(decl) && DECL_ARTIFICIAL(decl) && !declared);
+  var->temporary =
+      TREE_CODE(decl) == SSA_NAME || (VAR_P(decl) && DECL_ARTIFICIAL(decl) && !declared);
   if (var->temporary && var->name.find('.') != std::string::npos) var->name.clear();
   if (declared) emit(declare(var));
   return {var, nullptr, nullptr};

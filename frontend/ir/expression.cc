@@ -8,10 +8,10 @@ namespace {
 const struct {
   const char *name;
   int size;
-} types[] = {{"void", 0}, {"i8", 1},  {"u8", 1},   {"i16", 2},   {"u16", 2},
-             {"i32", 4},  {"u32", 4}, {"i64", 8},  {"u64", 8},   {"i128", 16},
-             {"u128", 16}, {"f32", 4}, {"f64", 8},  {"f80", 16},  {"f128", 16},
-             {"c32", 8},  {"c64", 16}, {"c80", 32}, {"ptr", 8},   {"u8", 1}};
+} types[] = {{"void", 0},  {"i8", 1},   {"u8", 1},   {"i16", 2},  {"u16", 2},
+             {"i32", 4},   {"u32", 4},  {"i64", 8},  {"u64", 8},  {"i128", 16},
+             {"u128", 16}, {"f32", 4},  {"f64", 8},  {"f80", 16}, {"f128", 16},
+             {"c32", 8},   {"c64", 16}, {"c80", 32}, {"ptr", 8},  {"u8", 1}};
 
 Value node(Op op, Type type, std::vector<Value> operands) {
   Expr expr{};
@@ -34,18 +34,27 @@ Value fold_constants(Op op, Value a, Value b) {
   if (is_comparison(op)) return fold_comparison(op, a, b);
   uint64_t x = a->value, y = b->value;
   switch (op) {
-  case Op::Add: return integer(a->type, int64_t(x + y));
-  case Op::Subtract: return integer(a->type, int64_t(x - y));
-  case Op::Multiply: return integer(a->type, int64_t(x * y));
-  case Op::And: return integer(a->type, int64_t(x & y));
-  case Op::Or: return integer(a->type, int64_t(x | y));
-  case Op::Xor: return integer(a->type, int64_t(x ^ y));
-  case Op::Min: return fold_comparison(Op::Less, a, b)->value ? a : b;
-  case Op::Max: return fold_comparison(Op::Less, a, b)->value ? b : a;
+  case Op::Add:
+    return integer(a->type, int64_t(x + y));
+  case Op::Subtract:
+    return integer(a->type, int64_t(x - y));
+  case Op::Multiply:
+    return integer(a->type, int64_t(x * y));
+  case Op::And:
+    return integer(a->type, int64_t(x & y));
+  case Op::Or:
+    return integer(a->type, int64_t(x | y));
+  case Op::Xor:
+    return integer(a->type, int64_t(x ^ y));
+  case Op::Min:
+    return fold_comparison(Op::Less, a, b)->value ? a : b;
+  case Op::Max:
+    return fold_comparison(Op::Less, a, b)->value ? b : a;
   case Op::Divide:
     if (b->value <= 0) return nullptr;
     return integer(a->type, is_signed(a->type) ? a->value / b->value : int64_t(x / y));
-  default: return nullptr;
+  default:
+    return nullptr;
   }
 }
 
@@ -81,13 +90,17 @@ bool widens(Type from, Type to) {
 
 Value rebuild(Value old, std::vector<Value> parts) {
   switch (old->op) {
-  case Op::Convert: return convert(old->type, parts[0]);
+  case Op::Convert:
+    return convert(old->type, parts[0]);
   case Op::Negate:
   case Op::Complement:
   case Op::RealPart:
-  case Op::ImaginaryPart: return unary(old->op, parts[0]);
-  case Op::Select: return choose(parts[0], parts[1], parts[2]);
-  case Op::Offset: return offset(parts[0], parts[1]);
+  case Op::ImaginaryPart:
+    return unary(old->op, parts[0]);
+  case Op::Select:
+    return choose(parts[0], parts[1], parts[2]);
+  case Op::Offset:
+    return offset(parts[0], parts[1]);
   default:
     if (old->op >= Op::Add && old->op <= Op::GreaterEqual)
       return binary(old->op, parts[0], parts[1]);
@@ -303,7 +316,9 @@ void each_part(Value value, const std::function<void(Value)> &visit) {
 }
 
 bool has_load(Value value) {
-  return contains(value, [](Value part) { return part->pinned || (part->op == Op::Load && !part->unchanging); });
+  return contains(value, [](Value part) {
+    return part->pinned || (part->op == Op::Load && !part->unchanging);
+  });
 }
 
 bool reads_any(Value value, const VarSet &vars) {

@@ -47,19 +47,19 @@ struct Input {
   int slot = 0;
   int data_slot = 0;
   int64_t offset = 0;
-  int64_t size = 0; /* of an Output, and of a Copy if it is constant */
+  int64_t size = 0;          /* of an Output, and of a Copy if it is constant */
   bool dereferenced = false; /* the kernel may reach memory through it */
 };
 
 /* What a data clause tells about the object that a pointer input points at. */
 struct Target {
   int slot = -1;
-  int64_t size = 0;           /* bytes that may be read at any time; 0 if unknown */
-  bool copied_in = false;     /* when absent, the host's value is its initial value */
-  bool copied_out = false;    /* when absent, its final value goes back */
-  bool never_present = false; /* the program cannot have put it on the device */
-  bool unused_after = false;  /* the host never reads its final value */
-  bool hidden = false;        /* no other name or routine reaches it */
+  int64_t size = 0;              /* bytes that may be read at any time; 0 if unknown */
+  bool copied_in = false;        /* when absent, the host's value is its initial value */
+  bool copied_out = false;       /* when absent, its final value goes back */
+  bool never_present = false;    /* the program cannot have put it on the device */
+  bool unused_after = false;     /* the host never reads its final value */
+  bool hidden = false;           /* no other name or routine reaches it */
   bool holds_restricted = false; /* it is a restrict pointer */
   /* For a Fortran descriptor: the slots of its array, and those that only serve to map it. */
   int array_slot = -1;

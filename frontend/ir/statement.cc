@@ -59,12 +59,18 @@ Value identity(const Reduction &reduction) {
   switch (reduction.op) {
   case Reduction::Multiply:
   case Reduction::LogicalAnd:
-  case Reduction::Equivalent: return convert(type, integer(Type::I32, 1));
-  case Reduction::Min: return extreme(type, true);
-  case Reduction::Max: return extreme(type, false);
-  case Reduction::And: return unary(Op::Complement, zero(type));
-  case Reduction::Changed: return value_of(reduction.variable);
-  default: return zero(type);
+  case Reduction::Equivalent:
+    return convert(type, integer(Type::I32, 1));
+  case Reduction::Min:
+    return extreme(type, true);
+  case Reduction::Max:
+    return extreme(type, false);
+  case Reduction::And:
+    return unary(Op::Complement, zero(type));
+  case Reduction::Changed:
+    return value_of(reduction.variable);
+  default:
+    return zero(type);
   }
 }
 

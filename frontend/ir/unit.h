@@ -18,13 +18,13 @@ struct Slot {
    I64 expressions, and those that the host cannot evaluate are recorded as unknown. */
 struct Kernel {
   enum Flag : unsigned {
-    ManyGangs = 1,  /* it has a gang loop */
-    ManyLanes = 2,  /* it has a worker or vector loop */
-    OneGang = 4,    /* whatever num_gangs says */
-    Grid = 8,       /* one nest of several dimensions is spread over a grid */
-    Tiled = 16,     /* ... whose gangs should be squares */
-    Finishes = 32,  /* the last gang to end combines the reductions and runs the epilogue */
-    LightBody = 64  /* an iteration has no loop or call */
+    ManyGangs = 1, /* it has a gang loop */
+    ManyLanes = 2, /* it has a worker or vector loop */
+    OneGang = 4,   /* whatever num_gangs says */
+    Grid = 8,      /* one nest of several dimensions is spread over a grid */
+    Tiled = 16,    /* ... whose gangs should be squares */
+    Finishes = 32, /* the last gang to end combines the reductions and runs the epilogue */
+    LightBody = 64 /* an iteration has no loop or call */
   };
   unsigned flags = 0;
   Body body, epilogue;
@@ -71,7 +71,7 @@ struct Global {
   } kind = Mapped;
   Var *var = nullptr;
   std::string source_name;
-  bool defined = false;    /* in this unit */
+  bool defined = false; /* in this unit */
   bool initialized = false;
   bool descriptor = false; /* of a Fortran allocatable: it starts with the data's address */
 };

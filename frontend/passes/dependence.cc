@@ -15,13 +15,20 @@ std::string quoted(const Var *var) {
 std::optional<Reduction::Operator> operator_of(Value value) {
   switch (value->op) {
   case Op::Add:
-  case Op::Subtract: return Reduction::Add;
-  case Op::Multiply: return Reduction::Multiply;
-  case Op::Min: return Reduction::Min;
-  case Op::Max: return Reduction::Max;
-  case Op::And: return Reduction::And;
-  case Op::Or: return Reduction::Or;
-  case Op::Xor: return Reduction::Xor;
+  case Op::Subtract:
+    return Reduction::Add;
+  case Op::Multiply:
+    return Reduction::Multiply;
+  case Op::Min:
+    return Reduction::Min;
+  case Op::Max:
+    return Reduction::Max;
+  case Op::And:
+    return Reduction::And;
+  case Op::Or:
+    return Reduction::Or;
+  case Op::Xor:
+    return Reduction::Xor;
   default:
     if (value->text == "fmax" || value->text == "fmaxf") return Reduction::Max;
     if (value->text == "fmin" || value->text == "fminf") return Reduction::Min;
@@ -67,8 +74,7 @@ void find_extremes(Body &body) {
     size_t at = i + 1;
     /* The candidate may be loaded a second time. */
     bool reloads = i > 0 && i + 3 < body.size() && body[i - 1].kind == Stmt::Assign &&
-                   body[at].kind == Stmt::Assign && 
-                   body[at].values[0]->op == Op::Load &&
+                   body[at].kind == Stmt::Assign && body[at].values[0]->op == Op::Load &&
                    same(body[i - 1].values[0], body[at].values[0]);
     if (body[at].kind != Stmt::Assign || body[at + 1].kind != Stmt::Label ||
         body[at + 1].label != body[i].label)
@@ -177,7 +183,8 @@ private:
         if (is_integer(apart, 0) || conditions.size() > most_conditions)
           return "iterations may touch the same element of " + quoted(root);
         auto is_known = [&](Value known) { return same(known, apart); };
-        if (apart->op != Op::Integer && std::none_of(conditions.begin(), conditions.end(), is_known))
+        if (apart->op != Op::Integer &&
+            std::none_of(conditions.begin(), conditions.end(), is_known))
           conditions.push_back(apart);
       }
     for (Value condition : conditions)

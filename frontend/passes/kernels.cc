@@ -10,7 +10,9 @@ namespace {
 
 bool is_gang_loop(const Stmt &stmt) { return stmt.loop && stmt.loop->over_gangs; }
 
-bool loads(const Stmt &stmt) { return std::any_of(stmt.values.begin(), stmt.values.end(), has_load); }
+bool loads(const Stmt &stmt) {
+  return std::any_of(stmt.values.begin(), stmt.values.end(), has_load);
+}
 
 bool is_repeatable(const Stmt &stmt) {
   return !loads(stmt) && (stmt.kind == Stmt::Assign || stmt.kind == Stmt::Declare ||

@@ -1,5 +1,6 @@
 /* Which registers hold a value that is still to be read. */
 #include "passes/passes.h"
+#include <utility>
 
 namespace oacc {
 namespace {
@@ -16,6 +17,9 @@ void add_reads(const Stmt &stmt, VarSet &live) {
 
 class Liveness {
 public:
+  /* Whether to ignore what dead assignments read; only right if AFTER is all that is live. */
+  bool skips_dead_code = false;
+
   /* VISIT, if any, sees each statement of BODY and of its loops once. */
   VarSet before(const Body &body, const VarSet &after, const Visitor &visit) {
     std::map<int, VarSet> at_label;
@@ -35,7 +39,9 @@ private:
   const VarSet &exposed(const Loop &loop) {
     auto known = exposed_in_loop.find(&loop);
     if (known != exposed_in_loop.end()) return known->second;
+    bool outer = std::exchange(skips_dead_code, false);
     VarSet vars = before(loop.body, {}, nullptr);
+    skips_dead_code = outer;
     return exposed_in_loop[&loop] = std::move(vars);
   }
 
@@ -55,7 +61,7 @@ private:
               const Visitor &visit) {
     for (auto stmt = body.rbegin(); stmt != body.rend(); ++stmt) {
       if (visit) visit(*stmt, live);
-      if (stmt->kind == Stmt::Assign && !live.count(stmt->var)) continue;
+      if (skips_dead_code && stmt->kind == Stmt::Assign && !live.count(stmt->var)) continue;
       if (stmt->kind == Stmt::Return || stmt->kind == Stmt::Stop) live.clear();
       if (stmt->kind == Stmt::Label && at_label[stmt->label] != live) {
         at_label[stmt->label] = live;
@@ -97,7 +103,9 @@ VarSet live_before(const Body &body, const VarSet &live_after) {
 bool remove_dead_code(Body &body, const VarSet &live_after) {
   VarSet mentioned = mentioned_in(body);
   std::set<const Stmt *> dead;
-  Liveness().before(body, live_after, [&](const Stmt &stmt, const VarSet &live) {
+  Liveness liveness;
+  liveness.skips_dead_code = true;
+  liveness.before(body, live_after, [&](const Stmt &stmt, const VarSet &live) {
     if (stmt.kind != Stmt::Assign && stmt.kind != Stmt::Declare) return;
     const VarSet &needed = stmt.var->storage == Var::Register ? live : mentioned;
     if (!needed.count(stmt.var)) dead.insert(&stmt);

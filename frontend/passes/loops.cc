@@ -75,8 +75,8 @@ std::optional<Dimension> counter(const Stmt &step, Value stay, const Body &inner
   bool up = compare == Op::Less || compare == Op::LessEqual;
   if (tested->var != index || stride->value == 0 || up != (stride->value > 0)) return {};
   /* An unsigned index may be meant to wrap around and end the loop that way. */
-  if (!is_signed(index->type) && stride->value != 1 && (up || compare != Op::Greater ||
-                                                        stride->value != -1))
+  if (!is_signed(index->type) && stride->value != 1 &&
+      (up || compare != Op::Greater || stride->value != -1))
     return {};
   VarSet changing = assigned_in(inner);
   if (!changing.insert(index).second || reads_any(bound, changing) || has_load(bound)) return {};
@@ -99,8 +99,9 @@ Body sink_final_values(Loop &loop, Value runs) {
     if (mentioned_in(rest).count(last.var)) break;
     loop.body.pop_back();
     Value when = keeps_old ? binary(Op::And, runs, is_true(value->operands[0])) : runs;
-    after.insert(after.begin(), assign(last.var, choose(when, keeps_old ? value->operands[1] : value,
-                                                        value_of(last.var))));
+    after.insert(
+        after.begin(),
+        assign(last.var, choose(when, keeps_old ? value->operands[1] : value, value_of(last.var))));
   }
   return after;
 }

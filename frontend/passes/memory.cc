@@ -124,8 +124,8 @@ void Roots::scan(Value value, bool followed) {
   if (value->var && value->type == Type::Pointer && !followed)
     if (Var *lost = root(value)) escaped.insert(lost);
   for (Value operand : value->operands)
-    scan(operand,
-         value->op == Op::Load || is_comparison(value->op) || (value->op == Op::Offset && followed));
+    scan(operand, value->op == Op::Load || is_comparison(value->op) ||
+                      (value->op == Op::Offset && followed));
 }
 
 bool Roots::may_overlap(const Access &a, const Access &b) const {
@@ -140,7 +140,8 @@ bool Roots::may_overlap(const Access &a, const Access &b) const {
   if (!a.punned && !b.punned && alias_class(a.type) != alias_class(b.type)) return false;
   auto is_exclusive = [](const Var *var) {
     bool is_fresh = var && var->storage == Var::Register && !var->fixed;
-    return var && (var->restricted || var->storage == Var::Memory || var->target.hidden || is_fresh);
+    return var &&
+           (var->restricted || var->storage == Var::Memory || var->target.hidden || is_fresh);
   };
   if (x && y)
     return !is_exclusive(x) && !is_exclusive(y) && !(is_whole_variable(x) && is_whole_variable(y));
@@ -150,7 +151,8 @@ bool Roots::may_overlap(const Access &a, const Access &b) const {
 
 Var *direct_base(Value address, int64_t *bytes) {
   Value base = strip_offset(address, bytes);
-  return base->op == Op::Address || (base->op == Op::Read && base->var->fixed) ? base->var : nullptr;
+  return base->op == Op::Address || (base->op == Op::Read && base->var->fixed) ? base->var
+                                                                               : nullptr;
 }
 
 VarMap<Fields> separable_objects(const Body &body) {

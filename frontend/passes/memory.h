@@ -10,7 +10,7 @@ struct Access {
   Value address;
   Type type; /* Bytes when the length is not known */
   bool writes, punned;
-  bool plain; /* a Load, a Store or a reduction, and not a call */
+  bool plain;                      /* a Load, a Store or a reduction, and not a call */
   std::vector<const Loop *> loops; /* around it, outermost first */
 };
 std::vector<Access> accesses_in(const Body &);

@@ -22,7 +22,8 @@ bool remove_dead_code(Body &, const VarSet &live_after);
 /* For each loop, the registers that are read after it. */
 std::map<const Loop *, VarSet> live_after_loops(const Body &, const VarSet &live_after);
 
-/* variables.cc: gives each variable in memory a Declare, in the innermost loop that has its uses. */
+/* variables.cc: gives each variable in memory a Declare, in the innermost loop that has its uses.
+ */
 void declare_temporaries(Body &);
 /* Turns variables in memory whose parts are only loaded and stored into registers. */
 bool split_variables(Body &);

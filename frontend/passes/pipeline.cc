@@ -40,7 +40,8 @@ void settle_restrict(Region &region) {
   for (const Access &a : accesses)
     for (const Access &b : accesses) {
       Var *root = roots.root(a.address);
-      if (root && (a.writes || b.writes) && root != roots.root(b.address) && roots.may_overlap(a, b))
+      if (root && (a.writes || b.writes) && root != roots.root(b.address) &&
+          roots.may_overlap(a, b))
         aliased.insert(root);
     }
   VarSet accessed = roots.escaping();

@@ -34,7 +34,8 @@ void pass_descriptors(Region &region) {
     const Target &target = base->target;
     if (target.array_slot < 0 || is_written(accesses, base)) continue;
     for (auto [bytes, type] : fields) {
-      Input input{bytes == 0 ? Input::Rebased : Input::Value, target.slot, target.array_slot, bytes};
+      Input input{bytes == 0 ? Input::Rebased : Input::Value, target.slot, target.array_slot,
+                  bytes};
       std::string name = bytes == 0 ? base->name : base->name + "_shape";
       members[base][bytes] = new_input(name, type, input);
     }
@@ -129,8 +130,9 @@ void pass_scalars(Region &region) {
     first.push_back(assign(var, value_of(initial)));
     if (!base->target.unused_after) last.push_back(return_scalar(base, var));
   }
-  replace_fields(region.body,
-                 [&](Var *base, int64_t) { return registers.count(base) ? registers[base] : nullptr; });
+  replace_fields(region.body, [&](Var *base, int64_t) {
+    return registers.count(base) ? registers[base] : nullptr;
+  });
   region.body.insert(region.body.begin(), first.begin(), first.end());
   append(region.body, last);
 }

@@ -8,7 +8,7 @@
 namespace oacc {
 namespace {
 
-constexpr int64_t fewest_for_lanes = 32;   /* iterations that are worth a gang's lanes */
+constexpr int64_t fewest_for_lanes = 32;    /* iterations that are worth a gang's lanes */
 constexpr int64_t fewest_for_device = 4096; /* and that can keep a device busy by themselves */
 
 unsigned outermost(unsigned levels) { return levels & -levels; }

@@ -35,7 +35,8 @@ std::vector<size_t> choose_axes(const Loop &loop) {
         score[i] += access.writes ? store_weight : load_weight;
   }
   std::vector<size_t> axes = innermost_first(loop);
-  std::stable_sort(axes.begin(), axes.end(), [&](size_t a, size_t b) { return score[a] > score[b]; });
+  std::stable_sort(axes.begin(), axes.end(),
+                   [&](size_t a, size_t b) { return score[a] > score[b]; });
   return axes;
 }
 
@@ -53,7 +54,8 @@ void add_stack_needs(Kernel &kernel, const Body &body, bool in_lanes) {
     if (stmt.loop) add_stack_needs(kernel, stmt.loop->body, in_lanes || stmt.loop->over_lanes);
     if (stmt.kind != Stmt::Call || stmt.text != "oacc_allocate") continue;
     Value &total = in_lanes ? kernel.lane_stack : kernel.gang_stack;
-    total = binary(Op::Add, total ? total : wide(0), binary(Op::Add, stmt.values[0], wide(padding)));
+    total =
+        binary(Op::Add, total ? total : wide(0), binary(Op::Add, stmt.values[0], wide(padding)));
   }
 }
 
@@ -68,7 +70,7 @@ void describe_shape(Kernel &kernel, bool reshape) {
     Loop *loop = stmt.loop;
     if (!loop || !(loop->over_gangs || loop->over_lanes)) return;
     if (loop->over_gangs) gang_loops.push_back(loop);
-    raise_to(!loop->over_gangs   ? kernel.lane_trips
+    raise_to(!loop->over_gangs  ? kernel.lane_trips
              : loop->over_lanes ? kernel.spread[0]
                                 : kernel.gang_trips,
              iterations(*loop, innermost_first(*loop)));
@@ -78,14 +80,16 @@ void describe_shape(Kernel &kernel, bool reshape) {
   bool has_output = false;
   for (const Var *var : mentioned_in(kernel.body))
     has_output |= var->input && var->input->kind == Input::Output;
-  if (has_output || !kernel.reductions.empty() || !kernel.epilogue.empty()) kernel.flags |= Kernel::Finishes;
+  if (has_output || !kernel.reductions.empty() || !kernel.epilogue.empty())
+    kernel.flags |= Kernel::Finishes;
   add_stack_needs(kernel, kernel.body, false);
   if (gang_loops.size() != 1 || calls_gang_routine) return;
   Loop &only = *gang_loops[0];
   if (only.over_lanes && only.dimensions.size() > 1 && reshape && !only.chunk)
     spread_over_grid(kernel, only);
   bool is_heavy = any_statement(only.body, [](const Stmt &stmt) {
-    return stmt.loop || stmt.kind == Stmt::Label || (stmt.kind == Stmt::Call && stmt.effect != Stmt::Atomic);
+    return stmt.loop || stmt.kind == Stmt::Label ||
+           (stmt.kind == Stmt::Call && stmt.effect != Stmt::Atomic);
   });
   if (!is_heavy) kernel.flags |= Kernel::LightBody;
 }

@@ -95,7 +95,8 @@ private:
   static bool is_worth_knowing(Var *var, Value value) {
     if (var->fixed || reads_any(value, {var}) || node_count(value) > largest_propagated)
       return false;
-    if (contains(value, [](Value part) { return part->op == Op::Load || part->pinned; })) return false;
+    if (contains(value, [](Value part) { return part->op == Op::Load || part->pinned; }))
+      return false;
     int64_t bytes;
     return var->temporary || strip_offset(value, &bytes)->operands.empty() ||
            (is_uniform(value) && !is_real(part_type(value->type)));

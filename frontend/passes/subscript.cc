@@ -125,17 +125,23 @@ Polynomial Subscripts::expand(Value value, int depth) const {
   if (!is_exact(value->type)) return Polynomial::factor(value);
   switch (value->op) {
   case Op::Add:
-  case Op::Offset: return part(0) + part(1);
-  case Op::Subtract: return part(0) - part(1);
-  case Op::Multiply: return part(0) * part(1);
-  case Op::Negate: return Polynomial() - part(0);
-  case Op::Complement: return Polynomial(-1) - part(0);
+  case Op::Offset:
+    return part(0) + part(1);
+  case Op::Subtract:
+    return part(0) - part(1);
+  case Op::Multiply:
+    return part(0) * part(1);
+  case Op::Negate:
+    return Polynomial() - part(0);
+  case Op::Complement:
+    return Polynomial(-1) - part(0);
   case Op::Convert:
     if (is_integer(value->operands[0]->type) && type_size(value->operands[0]->type) <= 8 &&
         type_size(value->type) == 8)
       return part(0);
     return Polynomial::factor(value);
-  default: return Polynomial::factor(value);
+  default:
+    return Polynomial::factor(value);
   }
 }
 

@@ -68,7 +68,8 @@ void Printer::finish_kernel(const Kernel &kernel) {
       others.push_back(text.term(part->type, start + "k)"));
     }
     Value other = others.size() > 1 ? make_complex(own->type, others[0], others[1]) : others[0];
-    merges.push_back(text.name(reduction.partial) + " = " + text.of(combine(reduction, own, other)) + ";");
+    merges.push_back(text.name(reduction.partial) + " = " +
+                     text.of(combine(reduction, own, other)) + ";");
   }
   if (has_stored) barrier();
   open("if (context->gangs > 1)");
@@ -139,7 +140,8 @@ std::string print_routine(const Unit &unit, const Routine &routine, Processor pr
   Stmt last{};
   last.kind = Stmt::Return;
   if (routine.result != Type::Void) last.values = {zero(routine.result)};
-  printer.leave = last.values.empty() ? "return;" : "return " + printer.text.of(last.values[0]) + ";";
+  printer.leave =
+      last.values.empty() ? "return;" : "return " + printer.text.of(last.values[0]) + ";";
   printer.print_body(routine.body);
   if (routine.body.empty() || routine.body.back().kind != Stmt::Return) printer.print_body({last});
   printer.close();

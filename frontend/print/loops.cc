@@ -21,7 +21,8 @@ struct Printer::Nest {
 namespace {
 
 bool is_straight(const Body &body) {
-  return !any_statement(body, [](const Stmt &stmt) { return stmt.loop || stmt.kind == Stmt::Call; });
+  return !any_statement(body,
+                        [](const Stmt &stmt) { return stmt.loop || stmt.kind == Stmt::Call; });
 }
 
 /* The pragma that tells the host's compiler that the iterations are independent, if it is safe. */
@@ -56,17 +57,21 @@ void Printer::print_iteration(const Nest &nest) {
 void Printer::open_counted(const Dimension &dimension) {
   const std::string &index = text.name(dimension.index);
   Value current = value_of(dimension.index), step = dimension.step;
-  if (current->type != Type::Pointer) step = convert(integer_type(type_size(current->type), true), step);
+  if (current->type != Type::Pointer)
+    step = convert(integer_type(type_size(current->type), true), step);
   open("for (" + index + " = " + text.of(dimension.lower) + "; " + index +
-       std::vector<const char *>{" < ", " <= ", " > ", " >= "}[int(dimension.compare) - int(Op::Less)] +
+       std::vector<const char *>{" < ", " <= ", " > ",
+                                 " >= "}[int(dimension.compare) - int(Op::Less)] +
        text.of(dimension.bound) + "; " + index + " += " + text.of(step) + ")");
 }
 
-void Printer::set_indices(const Nest &nest, const std::vector<size_t> &fastest_first, Value number) {
+void Printer::set_indices(const Nest &nest, const std::vector<size_t> &fastest_first,
+                          Value number) {
   for (size_t i : fastest_first) {
     bool is_last = i == fastest_first.back();
     Value own = is_last ? number : binary(Op::Remainder, number, nest.counts[i]);
-    line(text.name(nest.dimensions[i].index) + " = " + text.of(index_at(nest.dimensions[i], own)) + ";");
+    line(text.name(nest.dimensions[i].index) + " = " + text.of(index_at(nest.dimensions[i], own)) +
+         ";");
     if (!is_last) number = binary(Op::Divide, number, nest.counts[i]);
   }
 }
@@ -96,10 +101,14 @@ void Printer::print_grid(const Nest &nest) {
 void Printer::print_strided(const Nest &nest) {
   const Loop &loop = nest.loop;
   std::string counter = fresh("k");
-  /* Without a reduction there is a thread for each iteration, and unrolling only costs registers. */
+  /* Without a reduction there is a thread for each iteration, and unrolling only costs registers.
+   */
   bool repeats = !loop.over_gangs || !loop.reductions.empty();
   line(repeats && is_straight(loop.body) ? "OACC_UNROLLED" : "OACC_ROLLED");
-  open(std::string("OACC_EACH_") + (!loop.over_gangs ? "LANE(" : loop.over_lanes ? "THREAD(" : "GANG(") +
+  open(std::string("OACC_EACH_") +
+       (!loop.over_gangs  ? "LANE("
+        : loop.over_lanes ? "THREAD("
+                          : "GANG(") +
        counter + ", " + text.of(nest.product(nest.innermost_first)) + ")");
   set_indices(nest, nest.innermost_first, text.term(Type::I64, counter));
   print_iteration(nest);
@@ -119,11 +128,13 @@ void Printer::print_chunked(const Nest &nest) {
   if (loop.chunk) rounds = binary(Op::Max, loop.chunk, one);
   Value chunk = constant("chunk", binary(Op::Multiply, rounds, width));
   std::string start = fresh("start"), counter = fresh("k");
-  open("for (i64 " + start + " = " + text.of(binary(Op::Multiply, gang, chunk)) + "; " + start + " < " +
-       text.of(total) + "; " + start + " += " + text.of(binary(Op::Multiply, gangs, chunk)) + ")");
+  open("for (i64 " + start + " = " + text.of(binary(Op::Multiply, gang, chunk)) + "; " + start +
+       " < " + text.of(total) + "; " + start +
+       " += " + text.of(binary(Op::Multiply, gangs, chunk)) + ")");
   Value end = binary(Op::Min, binary(Op::Add, text.term(Type::I64, start), chunk), total);
-  open("for (i64 " + counter + " = " + start + (loop.over_lanes ? " + context->lane; " : "; ") + counter +
-       " < " + text.of(end) + "; " + counter + (loop.over_lanes ? " += context->lanes)" : "++)"));
+  open("for (i64 " + counter + " = " + start + (loop.over_lanes ? " + context->lane; " : "; ") +
+       counter + " < " + text.of(end) + "; " + counter +
+       (loop.over_lanes ? " += context->lanes)" : "++)"));
   Value number = text.term(Type::I64, counter);
   if (loop.levels & Worker)
     line("context->worker = " +
@@ -152,10 +163,12 @@ void Printer::print_rows(const Nest &nest) {
   std::string counter = fresh("k");
   if (!outer.empty()) {
     Value number = text.term(Type::I64, counter), length = nest.counts[inner];
-    open("for (i64 " + counter + " = " + text.of(first) + "; " + counter + " < " + text.of(end) + ";)");
+    open("for (i64 " + counter + " = " + text.of(first) + "; " + counter + " < " + text.of(end) +
+         ";)");
     set_indices(nest, outer, binary(Op::Divide, number, length));
     first = constant("first", binary(Op::Remainder, number, length));
-    end = constant("end", binary(Op::Min, binary(Op::Add, first, binary(Op::Subtract, end, number)), length));
+    end = constant(
+        "end", binary(Op::Min, binary(Op::Add, first, binary(Op::Subtract, end, number)), length));
     line(counter + " += " + text.of(binary(Op::Subtract, end, first)) + ";");
   }
   Dimension run = nest.dimensions[inner];
@@ -217,8 +230,10 @@ void Printer::print_loop(const Loop &loop) {
 
   bool own_stack = splits && (uses_stack(loop.body) || find_opaque_call(loop.body));
   if (own_stack) line("OACC_ENTER_LANE();");
-  if (uses_stack(loop.body)) line("const ptr " + (nest.stack_mark = fresh("mark")) + " = context->top;");
-  bool may_stop = any_statement(loop.body, [](const Stmt &stmt) { return stmt.kind == Stmt::Stop; });
+  if (uses_stack(loop.body))
+    line("const ptr " + (nest.stack_mark = fresh("mark")) + " = context->top;");
+  bool may_stop =
+      any_statement(loop.body, [](const Stmt &stmt) { return stmt.kind == Stmt::Stop; });
   std::string outer_leave = leave, end = splits && may_stop ? fresh("stopped") : "";
   if (!end.empty()) leave = "goto " + end + ";";
   if (splits) together = false;

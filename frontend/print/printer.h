@@ -41,9 +41,9 @@ public:
 private:
   const Unit &unit;
   Processor processor;
-  bool together;             /* all lanes run this code */
-  bool has_loaded = false;   /* since the last barrier */
-  bool has_stored = false;   /* likewise */
+  bool together;           /* all lanes run this code */
+  bool has_loaded = false; /* since the last barrier */
+  bool has_stored = false; /* likewise */
   int depth = 0, serial = 0;
   std::map<int, std::string> labels;
 

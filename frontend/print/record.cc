@@ -47,7 +47,8 @@ struct Needs {
       });
     });
     if (allocations)
-      limits.emplace("memory that one function allocates and another frees", Limit{OpenCL, position});
+      limits.emplace("memory that one function allocates and another frees",
+                     Limit{OpenCL, position});
   }
 
   unsigned excluded() const {
@@ -61,7 +62,8 @@ unsigned stacks_used(const Body &body, unsigned current) {
   unsigned used = 0;
   for (const Stmt &stmt : body) {
     if (stmt.kind == Stmt::Call && stmt.effect == Stmt::Stack) used |= current;
-    if (stmt.loop) used |= stacks_used(stmt.loop->body, stmt.loop->over_lanes ? LaneStack : current);
+    if (stmt.loop)
+      used |= stacks_used(stmt.loop->body, stmt.loop->over_lanes ? LaneStack : current);
   }
   return used;
 }
@@ -123,7 +125,8 @@ private:
       number(limit.devices);
       string(reason + " at " + limit.position.file + ":" + std::to_string(limit.position.line));
       std::string where = limit.devices & HostCores ? "any device but host" : names[limit.devices];
-      unit.warnings.push_back({limit.position, "this code cannot run on " + where + ": it uses " + reason});
+      unit.warnings.push_back(
+          {limit.position, "this code cannot run on " + where + ": it uses " + reason});
     }
   }
 
@@ -164,7 +167,8 @@ private:
   }
 
   /* Adds VALUE in postfix order; false if the host cannot evaluate it. */
-  static bool postfix(Value value, const Region &region, std::vector<std::pair<char, int64_t>> &steps) {
+  static bool postfix(Value value, const Region &region,
+                      std::vector<std::pair<char, int64_t>> &steps) {
     const std::map<Op, char> signs = {{Op::Add, '+'},    {Op::Subtract, '-'}, {Op::Multiply, '*'},
                                       {Op::Divide, '/'}, {Op::Min, '<'},      {Op::Max, '>'}};
     if (!is_integer(value->type) || type_size(value->type) > 8) return false;
@@ -203,7 +207,9 @@ private:
     number(int64_t(region.inputs.size()));
     for (const Var *var : region.inputs) {
       const Input &input = *var->input;
-      int64_t size = input.kind == Input::Output || input.kind == Input::Copy ? input.size : type_size(var->type);
+      int64_t size = input.kind == Input::Output || input.kind == Input::Copy
+                         ? input.size
+                         : type_size(var->type);
       for (int64_t value : {int64_t(input.kind), int64_t(input.slot), int64_t(input.data_slot),
                             input.offset, size, int64_t(input.dereferenced)})
         number(value);
@@ -239,8 +245,7 @@ private:
       string(names.back());
       number(kernel.flags);
       number(partial_size(kernel));
-      for (Value value : kernel.estimates())
-        write_estimate(value, region);
+      for (Value value : kernel.estimates()) write_estimate(value, region);
     }
     write_code(needs, [&](Processor processor) {
       std::string text;

@@ -12,9 +12,8 @@ Printer::Printer(const Unit &whole_unit, const Body &whole, Processor target, bo
 }
 
 bool uses_stack(const Body &body) {
-  return any_statement(body, [](const Stmt &stmt) {
-    return stmt.kind == Stmt::Call && stmt.effect >= Stmt::Heap;
-  });
+  return any_statement(
+      body, [](const Stmt &stmt) { return stmt.kind == Stmt::Call && stmt.effect >= Stmt::Heap; });
 }
 
 uint32_t stop_key(const Stmt &stmt) {
@@ -111,7 +110,8 @@ void Printer::print_call(const Stmt &stmt) {
   }
   by_first_lane(call_text(stmt));
   if (stmt.var)
-    line(std::string("OACC_BROADCAST(") + type_name(stmt.var->type) + ", " + text.name(stmt.var) + ");");
+    line(std::string("OACC_BROADCAST(") + type_name(stmt.var->type) + ", " + text.name(stmt.var) +
+         ");");
   if (stmt.effect == Stmt::Heap) line("OACC_SHARE_STACK();");
 }
 
@@ -125,7 +125,8 @@ void Printer::print_statement(const Stmt &stmt) {
     if (stmt.once) return line("if (context->gang == 0 && context->lane == 0) " + statement);
     return by_first_lane(statement);
   }
-  case Stmt::Call: return print_call(stmt);
+  case Stmt::Call:
+    return print_call(stmt);
   case Stmt::Label:
     settle();
     return line(label_name(stmt.label) + ":;");
@@ -142,9 +143,11 @@ void Printer::print_statement(const Stmt &stmt) {
     line("oacc_stop(context, " + std::to_string(stop_key(stmt)) + "U, " +
          (stmt.values.empty() ? "0" : text.of(stmt.values[0])) + ");");
     return line(leave);
-  case Stmt::Nest: return print_loop(*stmt.loop);
+  case Stmt::Nest:
+    return print_loop(*stmt.loop);
   case Stmt::Declare:
-  case Stmt::Limit: return;
+  case Stmt::Limit:
+    return;
   }
 }
 

@@ -11,19 +11,30 @@ const struct Operator {
   Op op;
   const char *sign, *word;
   int tightness;
-} operators[] = {{Op::Multiply, "*", "multiply", 11}, {Op::Divide, "/", "divide", 11},
-                 {Op::Remainder, "%", "", 11},        {Op::Add, "+", "add", 10},
-                 {Op::Subtract, "-", "subtract", 10}, {Op::Offset, "+", "", 10},
-                 {Op::ShiftLeft, "<<", "", 5},        {Op::ShiftRight, ">>", "", 5},
-                 {Op::Less, "<", "", 5},              {Op::LessEqual, "<=", "", 5},
-                 {Op::Greater, ">", "", 5},           {Op::GreaterEqual, ">=", "", 5},
-                 {Op::Equal, "==", "equal", 5},       {Op::NotEqual, "!=", "differ", 5},
-                 {Op::And, "&", "", 5},               {Op::Xor, "^", "", 5},
-                 {Op::Or, "|", "", 5},                {Op::Min, "", "min", 0},
+} operators[] = {{Op::Multiply, "*", "multiply", 11},
+                 {Op::Divide, "/", "divide", 11},
+                 {Op::Remainder, "%", "", 11},
+                 {Op::Add, "+", "add", 10},
+                 {Op::Subtract, "-", "subtract", 10},
+                 {Op::Offset, "+", "", 10},
+                 {Op::ShiftLeft, "<<", "", 5},
+                 {Op::ShiftRight, ">>", "", 5},
+                 {Op::Less, "<", "", 5},
+                 {Op::LessEqual, "<=", "", 5},
+                 {Op::Greater, ">", "", 5},
+                 {Op::GreaterEqual, ">=", "", 5},
+                 {Op::Equal, "==", "equal", 5},
+                 {Op::NotEqual, "!=", "differ", 5},
+                 {Op::And, "&", "", 5},
+                 {Op::Xor, "^", "", 5},
+                 {Op::Or, "|", "", 5},
+                 {Op::Min, "", "min", 0},
                  {Op::Max, "", "max", 0}};
 
 std::string cast(Type type) { return std::string("(") + type_name(type) + ")"; }
-std::string bracket(const std::string &text, bool needed) { return needed ? "(" + text + ")" : text; }
+std::string bracket(const std::string &text, bool needed) {
+  return needed ? "(" + text + ")" : text;
+}
 std::string helper(const char *word, Type type) {
   return std::string("oacc_") + word + "_" + type_name(type);
 }
@@ -92,7 +103,8 @@ std::string Text::place(Type type, Value address) {
 std::string Text::store(Value address, Value value) {
   std::string target = place(value->type, address);
   if (!target.empty()) return target + " = " + of(value);
-  return std::string("STORE(") + type_name(value->type) + ", " + of(address) + ", " + of(value) + ")";
+  return std::string("STORE(") + type_name(value->type) + ", " + of(address) + ", " + of(value) +
+         ")";
 }
 
 std::string Text::print_call(const std::string &function, const std::vector<Value> &arguments) {
@@ -116,7 +128,8 @@ std::string Text::print_operator(Value value, int tightness) {
   bool narrow = is_integer(value->type) && type_size(value->type) < 4;
   if (narrow && value->op == Op::Multiply) a = convert(Type::U32, a);
   int inner = row->tightness == 5 ? 10 : row->tightness;
-  std::string text = print(a, inner) + " " + sign + " " + print(b, inner + (inner == row->tightness));
+  std::string text =
+      print(a, inner) + " " + sign + " " + print(b, inner + (inner == row->tightness));
   if (narrow) return cast(value->type) + "(" + text + ")";
   return bracket(text, tightness > row->tightness);
 }
@@ -124,9 +137,12 @@ std::string Text::print_operator(Value value, int tightness) {
 std::string Text::print(Value value, int tightness) {
   const std::vector<Value> &operands = value->operands;
   switch (value->op) {
-  case Op::Integer: return print_integer(value);
-  case Op::Literal: return value->text;
-  case Op::Read: return name(value->var);
+  case Op::Integer:
+    return print_integer(value);
+  case Op::Literal:
+    return value->text;
+  case Op::Read:
+    return name(value->var);
   case Op::Address:
     if (value->var->storage == Var::Global) return "OACC_GLOBAL(" + value->var->name + ")";
     return (value->var->per_gang ? "SHARED_ADDRESS(" : "OWN_ADDRESS(") + name(value->var) + ")";
@@ -149,11 +165,16 @@ std::string Text::print(Value value, int tightness) {
     return bracket(print(operands[0], 2) + " ? " + print(operands[1], 2) + " : " +
                        print(operands[2], 2),
                    tightness > 0);
-  case Op::Complex: return print_call(helper("make", value->type), operands);
-  case Op::RealPart: return bracket(of(operands[0]), operands[0]->op != Op::Read) + ".re";
-  case Op::ImaginaryPart: return bracket(of(operands[0]), operands[0]->op != Op::Read) + ".im";
-  case Op::Function: return print_call(value->text, operands);
-  default: return print_operator(value, tightness);
+  case Op::Complex:
+    return print_call(helper("make", value->type), operands);
+  case Op::RealPart:
+    return bracket(of(operands[0]), operands[0]->op != Op::Read) + ".re";
+  case Op::ImaginaryPart:
+    return bracket(of(operands[0]), operands[0]->op != Op::Read) + ".im";
+  case Op::Function:
+    return print_call(value->text, operands);
+  default:
+    return print_operator(value, tightness);
   }
 }
 

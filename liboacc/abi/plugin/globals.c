@@ -31,8 +31,8 @@ static struct error *fill(struct device *device, void *address, const void *byte
   return queue_mark_block(device, queue_mark_now(queue));
 }
 
-static struct error *make_copy(struct plugin_global *global, struct device *device, const void *bytes,
-                               struct global_copy **made) {
+static struct error *make_copy(struct plugin_global *global, struct device *device,
+                               const void *bytes, struct global_copy **made) {
   struct global_copy *copy = calloc(1, sizeof *copy);
   if (!copy) return error_no_host_memory();
   size_t size = global->record->size;
@@ -60,7 +60,8 @@ struct error *globals_prepare(struct region_unit *base, struct device *device) {
     struct plugin_global *global = &unit->globals[i];
     const struct record_global *record = global->record;
     if (record->kind != GLOBAL_DECLARED || !record->defined || !record->size) continue;
-    /* Several units define one common block or inline variable, and one of them may initialise it. */
+    /* Several units define one common block or inline variable, and one of them may initialise it.
+     */
     void *known = present_device_address(device, global->host, record->size);
     if (known && global->initial) TRY(fill(device, known, global->initial, record->size));
     if (known) continue;

@@ -56,12 +56,14 @@ static char *looked_up(struct run *run, size_t index, char *host) {
   char *address = present_device_address(run->device, host, 1);
   if (address) return address;
   /* The end of one array may be the start of an absent one, so it serves only to be compared. */
-  if (!run->record->inputs[index].dereferenced) address = present_device_address(run->device, host - 1, 1);
+  if (!run->record->inputs[index].dereferenced)
+    address = present_device_address(run->device, host - 1, 1);
   return address ? address + 1 : unmapped(run, index, host);
 }
 
 static bool comes_back(const struct run *run, const struct record_input *input) {
-  return input->kind == INPUT_OUTPUT && (is_by_value(run, input->slot) || !run->call->addresses[input->slot]);
+  return input->kind == INPUT_OUTPUT &&
+         (is_by_value(run, input->slot) || !run->call->addresses[input->slot]);
 }
 
 static struct error *copy_slot(struct run *run, const struct record_input *input, char **address) {
@@ -86,17 +88,27 @@ static struct error *gather_input(struct run *run, size_t index) {
   if (host && input->kind >= INPUT_VALUE && input->kind <= INPUT_LOOKUP)
     memcpy(value, host + input->offset, input->size);
   switch (input->kind) {
-  case INPUT_ADDRESS: value->pointer = moved_with(run, index, host, input->slot); break;
-  case INPUT_REBASED: value->pointer = moved_with(run, index, value->pointer, input->data_slot); break;
-  case INPUT_LOOKUP: value->pointer = looked_up(run, index, value->pointer); break;
-  case INPUT_IS_GIVEN: memcpy(value, &(int){host != NULL}, sizeof(int)); break;
-  case INPUT_COPY: return copy_slot(run, input, &value->pointer);
+  case INPUT_ADDRESS:
+    value->pointer = moved_with(run, index, host, input->slot);
+    break;
+  case INPUT_REBASED:
+    value->pointer = moved_with(run, index, value->pointer, input->data_slot);
+    break;
+  case INPUT_LOOKUP:
+    value->pointer = looked_up(run, index, value->pointer);
+    break;
+  case INPUT_IS_GIVEN:
+    memcpy(value, &(int){host != NULL}, sizeof(int));
+    break;
+  case INPUT_COPY:
+    return copy_slot(run, input, &value->pointer);
   case INPUT_OUTPUT:
   case INPUT_ADDRESS_IF_PRESENT:
     value->pointer = run->call->addresses[input->slot];
     if (comes_back(run, input)) run->result_size += LARGEST_SCALAR;
     break;
-  default: break;
+  default:
+    break;
   }
   return NULL;
 }
@@ -147,7 +159,8 @@ static struct error *launch_kernel(struct run *run, size_t index, const struct s
                             .lock = (uintptr_t)&wide_atomics_lock,
                             .rows = shape->rows,
                             .workers = run->sizes[1] ? run->sizes[1] : 1,
-                            .vector_length = run->sizes[2] ? run->sizes[2] : (int)shape->lane_count};
+                            .vector_length =
+                                run->sizes[2] ? run->sizes[2] : (int)shape->lane_count};
   if (run->reduction) {
     parameters.partials = (uintptr_t)run->reduction->partials;
     parameters.counter = (uintptr_t)run->reduction->counter;
@@ -166,7 +179,8 @@ static struct error *launch_kernel(struct run *run, size_t index, const struct s
   arguments[run->record->input_count] = (struct argument){&parameters, sizeof parameters};
   struct launch launch = {.dimensions = shape->rows ? 3 : 1,
                           .arguments = arguments,
-                          .argument_count = run->record->input_count + 1 + run->linked->global_count};
+                          .argument_count =
+                              run->record->input_count + 1 + run->linked->global_count};
   for (int axis = 0; axis < 3; axis++) {
     launch.global[axis] = shape->gangs[axis] * shape->lanes[axis];
     launch.group[axis] = shape->lanes[axis];
@@ -183,7 +197,8 @@ static struct error *launch_kernels(struct run *run) {
   for (size_t i = 0; i < record->input_count; i++) {
     enum input_kind kind = record->inputs[i].kind;
     bool is_address = kind == INPUT_OUTPUT || kind == INPUT_COPY;
-    arguments[i] = (struct argument){&run->inputs[i], is_address ? sizeof(void *) : record->inputs[i].size};
+    arguments[i] =
+        (struct argument){&run->inputs[i], is_address ? sizeof(void *) : record->inputs[i].size};
   }
   for (size_t i = 0; i < global_count; i++) {
     TRY(global_address(run->linked->globals[i], run->call->queue, &globals[i]));
@@ -193,7 +208,8 @@ static struct error *launch_kernels(struct run *run) {
     shape_choose(run->linked, i, record, run->inputs, run->sizes, &shapes[i]);
   if (run->linked->may_stop) TRY(stop_prepare(run->call->queue, &run->status));
   TRY(begin_results(run, shapes));
-  for (size_t i = 0; i < record->kernel_count; i++) TRY(launch_kernel(run, i, &shapes[i], arguments));
+  for (size_t i = 0; i < record->kernel_count; i++)
+    TRY(launch_kernel(run, i, &shapes[i], arguments));
   return NULL;
 }
 
@@ -213,7 +229,8 @@ static struct error *run_region(struct run *run, struct plugin_region *region) {
   TRY(launch_kernels(run));
   struct block *status = run->status;
   run->status = NULL;
-  if (status) TRY(stop_watch(queue, status, region, run->linked, queue->synchronous || run->result_size));
+  if (status)
+    TRY(stop_watch(queue, status, region, run->linked, queue->synchronous || run->result_size));
   return run->result_size ? finish_results(run) : NULL;
 }
 
@@ -224,7 +241,8 @@ struct error *plugin_launch(struct region_code *code, const struct region_call *
                     .call = call,
                     .device = call->queue->device,
                     .inputs = alloca((record->input_count + 1) * sizeof(union scalar)),
-                    .blocks = alloca((record->input_count + record->kernel_count + 1) * sizeof(void *))};
+                    .blocks =
+                        alloca((record->input_count + record->kernel_count + 1) * sizeof(void *))};
   struct error *error = run_region(&run, region);
   if (run.reduction) reduction_abandon(run.reduction);
   if (run.status) run.blocks[run.block_count++] = run.status;

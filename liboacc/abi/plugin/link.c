@@ -76,10 +76,11 @@ static struct error *add_callee(struct linked *linked, struct plugin_unit *unit,
   }
   const struct record_routine *routine = unit_find_routine(&unit, name);
   if (!routine)
-    return error_new(OACC_ERROR_NOT_FOUND,
-                     "the routine %s has no device code: give its definition a routine directive and "
-                     "compile it with liboacc's drivers, or set ACC_DEVICE_TYPE=host",
-                     routine_symbol(name));
+    return error_new(
+        OACC_ERROR_NOT_FOUND,
+        "the routine %s has no device code: give its definition a routine directive and "
+        "compile it with liboacc's drivers, or set ACC_DEVICE_TYPE=host",
+        routine_symbol(name));
   return add_part(linked, (struct linked_part){unit, routine, &routine->code, true});
 }
 
@@ -98,7 +99,8 @@ static struct error *add_part(struct linked *linked, struct linked_part part) {
   linked->may_stop |= code->stop_count > 0;
   for (size_t i = 0; i < code->global_count; i++)
     TRY(add_global(linked, &part.unit->globals[code->globals[i]]));
-  for (size_t i = 0; i < code->callee_count; i++) TRY(add_callee(linked, part.unit, code->callees[i]));
+  for (size_t i = 0; i < code->callee_count; i++)
+    TRY(add_callee(linked, part.unit, code->callees[i]));
   linked->parts[index].open = false;
   return NULL;
 }
@@ -106,24 +108,25 @@ static struct error *add_part(struct linked *linked, struct linked_part part) {
 static void add_prelude(const struct linked *linked, struct text *text) {
   struct variant variant = linked->variant;
   const struct dialect *dialect = &dialects[variant.type];
-  text_printf(text,
-              "#define OACC_DEVICE_TYPE %d\n#define OACC_IS_HOST %d\n#define OACC_ONE_LANE %d\n"
-              "#define OACC_MOST_LANES %d\n#define OACC_MAY_STOP %d\n#define OACC_CHECKS_POINTERS %d\n"
-              "#define OACC_GLOBALS(X)",
-              dialect->public_type, variant.type == DEVICE_MULTICORE, variant.one_lane,
-              MOST_OPENCL_LANES, linked->may_stop, variant.checks_pointers);
+  text_printf(
+      text,
+      "#define OACC_DEVICE_TYPE %d\n#define OACC_IS_HOST %d\n#define OACC_ONE_LANE %d\n"
+      "#define OACC_MOST_LANES %d\n#define OACC_MAY_STOP %d\n#define OACC_CHECKS_POINTERS %d\n"
+      "#define OACC_GLOBALS(X)",
+      dialect->public_type, variant.type == DEVICE_MULTICORE, variant.one_lane, MOST_OPENCL_LANES,
+      linked->may_stop, variant.checks_pointers);
   for (size_t i = 0; i < linked->global_count; i++)
     text_printf(text, " X(%s)", linked->globals[i]->record->symbol);
   text_add_string(text, "\n");
-  const unsigned char *parts[] = {dialect->types,    launch_part,
-                                  common_part,       dialect->language == SOURCE_C ? NULL : gpu_part,
-                                  dialect->own_part, strings_part};
+  const unsigned char *parts[] = {
+      dialect->types,    launch_part, common_part, dialect->language == SOURCE_C ? NULL : gpu_part,
+      dialect->own_part, strings_part};
   for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
     if (parts[i]) text_add_string(text, (const char *)parts[i]);
 }
 
-struct error *link_source(struct plugin_region *region, struct variant variant, struct linked *linked,
-                          struct text *text) {
+struct error *link_source(struct plugin_region *region, struct variant variant,
+                          struct linked *linked, struct text *text) {
   linked->variant = variant;
   linked->may_stop = variant.checks_pointers;
   TRY(add_part(linked, (struct linked_part){region->unit, NULL, &region->record->code, true}));

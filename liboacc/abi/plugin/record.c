@@ -204,9 +204,10 @@ struct error *record_parse(const char *bytes, size_t size, struct record *record
   read_version_1(&parser, record);
   if (parser.exhausted) return error_no_host_memory();
   if (!parser.damaged) return NULL;
-  return error_new(OACC_ERROR_INVALID_ARGUMENT,
-                   "the program's record of kernels is damaged near byte %td of %zu; build it again",
-                   parser.at - copy, size);
+  return error_new(
+      OACC_ERROR_INVALID_ARGUMENT,
+      "the program's record of kernels is damaged near byte %td of %zu; build it again",
+      parser.at - copy, size);
 }
 
 void record_free(struct record *record) {

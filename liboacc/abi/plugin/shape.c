@@ -1,17 +1,18 @@
 #include "abi/plugin/shape.h"
 #include "base/settings.h"
-#include <stdlib.h>
 #include <string.h>
-
-static int64_t tune(const char *name, int64_t usual) { const char *v = getenv(name); return v ? atoi(v) : usual; }
-#define TUNE(name, usual) ({ static int64_t t; if (!t) t = tune(#name, usual); t; })
 
 enum {
   WARP = 32,
   USUAL_LANES = 256,
   MOST_LANES = 1024,
   MOST_GANGS_ACROSS = 65535, /* along the second and third axis */
-  TILE = 32,
+  WAVES = 4,                 /* of gangs, when their number is bounded */
+  REDUCED_BY_A_LANE = 4,     /* iterations, before a reduction takes another gang */
+  GRID_WIDTH = 64,           /* lanes along the first axis */
+  GRID_ROWS = 4,             /* iterations along the second axis for each thread */
+  TILE_WIDTH = 32,
+  TILE_ROWS = 4,
   ITERATIONS_FOR_A_CORE = 4096, /* of a light body: fewer do not repay waking a thread */
   STACK_ALIGNMENT = 64,
   GANG_STACK_IN_LANES = 64 /* a gang's stack is so many times OACC_STACK_SIZE */
@@ -28,7 +29,8 @@ static int64_t power_of_2_above(int64_t value) {
   return value <= 1 ? 1 : INT64_C(2) << (63 - __builtin_clzll((uint64_t)value - 1));
 }
 
-static int64_t input_value(const struct record_input *input, const union scalar *value, bool has_sign) {
+static int64_t input_value(const struct record_input *input, const union scalar *value,
+                           bool has_sign) {
   uint64_t bits = 0;
   size_t size = (size_t)clamp((int64_t)input->size, 1, sizeof bits);
   memcpy(&bits, value, size);
@@ -38,12 +40,18 @@ static int64_t input_value(const struct record_input *input, const union scalar 
 
 static int64_t combine(char operation, int64_t a, int64_t b) {
   switch (operation) {
-  case '+': return (int64_t)((uint64_t)a + (uint64_t)b);
-  case '-': return (int64_t)((uint64_t)a - (uint64_t)b);
-  case '*': return (int64_t)((uint64_t)a * (uint64_t)b);
-  case '/': return b == 0 || a == INT64_MIN ? 0 : a / b;
-  case '<': return least(a, b);
-  default: return greatest(a, b);
+  case '+':
+    return (int64_t)((uint64_t)a + (uint64_t)b);
+  case '-':
+    return (int64_t)((uint64_t)a - (uint64_t)b);
+  case '*':
+    return (int64_t)((uint64_t)a * (uint64_t)b);
+  case '/':
+    return b == 0 || a == INT64_MIN ? 0 : a / b;
+  case '<':
+    return least(a, b);
+  default:
+    return greatest(a, b);
   }
 }
 
@@ -56,8 +64,9 @@ static int64_t evaluate(const struct estimate *estimate, const struct record_reg
     int64_t operand = estimate->steps[i].operand;
     if (operation == 'n' || operation == 's' || operation == 'u') {
       below[depth++] = top;
-      top = operation == 'n' ? operand
-                             : input_value(&region->inputs[operand], &inputs[operand], operation == 's');
+      top = operation == 'n'
+                ? operand
+                : input_value(&region->inputs[operand], &inputs[operand], operation == 's');
     } else if (depth > 0) {
       top = combine(operation, below[--depth], top);
     }
@@ -78,7 +87,7 @@ static int64_t choose_lanes(const struct request *request) {
   int64_t lanes = (int64_t)setting_number(SETTING_LANES);
   if (!lanes && request->sizes[2]) lanes = request->sizes[2] * greatest(request->sizes[1], 1);
   if (!lanes) {
-    lanes = request->flags & KERNEL_MANY_GANGS ? TUNE(T_LANES, USUAL_LANES) : MOST_LANES;
+    lanes = request->flags & KERNEL_MANY_GANGS ? USUAL_LANES : MOST_LANES;
     bool calls_routine = !request->counts[LANE_TRIPS] && !request->counts[SPREAD_X];
     if (calls_routine) lanes = USUAL_LANES / 2;
   }
@@ -100,13 +109,13 @@ static int64_t useful_gangs(const struct request *request, int64_t lanes, bool i
   int64_t resident = resident_gangs(request, lanes);
   if (!request->device->is_gpu) return least(resident, request->most_gangs);
   bool is_bounded = !is_known || (request->flags & KERNEL_FINISHES);
-  return least(is_bounded ? resident * TUNE(T_WAVES, 4) : INT32_MAX, request->most_gangs);
+  return least(is_bounded ? resident * WAVES : INT32_MAX, request->most_gangs);
 }
 
 static int64_t iterations_for_a_lane(const struct request *request) {
   if (!(request->flags & KERNEL_LIGHT_BODY)) return 1;
   if (!request->device->is_gpu) return ITERATIONS_FOR_A_CORE;
-  return request->flags & KERNEL_FINISHES ? TUNE(T_EACH, 4) : 1;
+  return request->flags & KERNEL_FINISHES ? REDUCED_BY_A_LANE : 1;
 }
 
 static int64_t all_spread(const struct request *request) {
@@ -136,19 +145,22 @@ static int64_t choose_width(int64_t count, int64_t widest) {
 static void choose_grid(const struct request *request, int64_t lanes, struct shape *shape) {
   const int64_t *counts = request->counts;
   bool is_tiled = request->flags & KERNEL_TILED, is_light = request->flags & KERNEL_LIGHT_BODY;
-  int64_t width = choose_width(counts[SPREAD_X], least(lanes, is_tiled ? TUNE(T_TILEW, TILE) : TUNE(T_WIDTH, 64)));
+  int64_t width = choose_width(counts[SPREAD_X], least(lanes, is_tiled ? TILE_WIDTH : GRID_WIDTH));
   int64_t height = least(lanes / width, power_of_2_above(counts[SPREAD_Y]));
   int64_t depth = least(lanes / width / height, (int64_t)request->device->max_group_shape[2]);
   height = lanes / width / depth;
   int64_t total = all_spread(request), resident = resident_gangs(request, lanes);
   int64_t limit = useful_gangs(request, lanes, total < UNKNOWN_COUNT);
-  int64_t across = clamp(parts_of(counts[SPREAD_X], width), 1, total < UNKNOWN_COUNT ? limit : least(limit, 4));
+  int64_t across =
+      clamp(parts_of(counts[SPREAD_X], width), 1, total < UNKNOWN_COUNT ? limit : least(limit, 4));
   int64_t layers = clamp(parts_of(counts[SPREAD_Z], depth), 1,
                          least(limit / across, total < UNKNOWN_COUNT ? MOST_GANGS_ACROSS : WARP));
   int64_t most_down = least(limit / across / layers, MOST_GANGS_ACROSS);
   /* Each thread takes a few rows, once there are gangs enough to fill the device all the same. */
-  int64_t each = is_light ? clamp(total / lanes / resident / 4, 1, is_tiled ? TUNE(T_TILER, 4) : TUNE(T_ROWS, 4)) : 1;
-  if (counts[SPREAD_Y] < UNKNOWN_COUNT) each = greatest(each, parts_of(counts[SPREAD_Y], height * most_down));
+  int64_t each =
+      is_light ? clamp(total / lanes / resident / 4, 1, is_tiled ? TILE_ROWS : GRID_ROWS) : 1;
+  if (counts[SPREAD_Y] < UNKNOWN_COUNT)
+    each = greatest(each, parts_of(counts[SPREAD_Y], height * most_down));
   int64_t rows = least(each * height, INT32_MAX);
   *shape = (struct shape){
       .gangs = {across, clamp(parts_of(counts[SPREAD_Y], rows), 1, most_down), layers},
@@ -162,8 +174,9 @@ static size_t stack_size(int64_t known, bool is_open, int64_t allowance) {
   return (size_t)parts_of(size, STACK_ALIGNMENT) * STACK_ALIGNMENT;
 }
 
-void shape_choose(const struct linked *linked, size_t kernel_index, const struct record_region *region,
-                  const union scalar *inputs, const int sizes[3], struct shape *shape) {
+void shape_choose(const struct linked *linked, size_t kernel_index,
+                  const struct record_region *region, const union scalar *inputs,
+                  const int sizes[3], struct shape *shape) {
   const struct record_kernel *kernel = &region->kernels[kernel_index];
   enum device_type type = linked->device->type;
   struct request request = {&linked->device->properties, kernel->flags, sizes, {0}, 1, INT32_MAX};
@@ -177,10 +190,12 @@ void shape_choose(const struct linked *linked, size_t kernel_index, const struct
   bool is_host = type != DEVICE_NVIDIA && type != DEVICE_OPENCL;
   bool heap = (linked->needs & NEEDS_HEAP) && type == DEVICE_OPENCL;
   int64_t allowance = (int64_t)setting_number(SETTING_STACK_SIZE);
-  size_t gang_stack = stack_size(request.counts[GANG_STACK], heap || (linked->needs & NEEDS_GANG_STACK),
-                                 allowance * GANG_STACK_IN_LANES);
-  size_t lane_stack = stack_size(request.counts[LANE_STACK], heap || (linked->needs & NEEDS_LANE_STACK),
-                                 allowance * (lanes == 1 ? GANG_STACK_IN_LANES : 1));
+  size_t gang_stack =
+      stack_size(request.counts[GANG_STACK], heap || (linked->needs & NEEDS_GANG_STACK),
+                 allowance * GANG_STACK_IN_LANES);
+  size_t lane_stack =
+      stack_size(request.counts[LANE_STACK], heap || (linked->needs & NEEDS_LANE_STACK),
+                 allowance * (lanes == 1 ? GANG_STACK_IN_LANES : 1));
   if (is_host) gang_stack += lane_stack;
   if (is_host) lane_stack = 0;
   size_t each_gang = gang_stack + (size_t)lanes * lane_stack;

@@ -75,8 +75,9 @@ static void deliver(struct delivery *delivery) {
   collect(&watch, !watch.delivery.abandoned);
 }
 
-struct error *stop_watch(struct queue *queue, struct block *status, const struct plugin_region *region,
-                         const struct linked *linked, bool waits) {
+struct error *stop_watch(struct queue *queue, struct block *status,
+                         const struct plugin_region *region, const struct linked *linked,
+                         bool waits) {
   struct watch now = {.block = status, .region = region, .linked = linked};
   struct watch *watch = waits ? &now : malloc(sizeof *watch);
   if (!watch) {
@@ -88,8 +89,8 @@ struct error *stop_watch(struct queue *queue, struct block *status, const struct
   if (!queue->device->properties.kernels_reach_pinned)
     error = transfer_to_host(queue, &watch->status, status->address, sizeof watch->status);
   if (!waits) {
-    watch->delivery =
-        (struct delivery){.host = (char *)&watch->status, .size = sizeof watch->status, .deliver = deliver};
+    watch->delivery = (struct delivery){
+        .host = (char *)&watch->status, .size = sizeof watch->status, .deliver = deliver};
     return error_first(error, delivery_add(queue, &watch->delivery));
   }
   error = error_first(error, queue_wait(queue));

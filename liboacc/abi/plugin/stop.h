@@ -9,7 +9,7 @@
 MUST_USE struct error *stop_prepare(struct queue *, struct block **status);
 /* Looks at the status after the work issued so far: now if WAITS, else when the program waits.
    It takes the block, also on failure. */
-MUST_USE struct error *stop_watch(struct queue *, struct block *status, const struct plugin_region *,
-                                  const struct linked *, bool waits);
+MUST_USE struct error *stop_watch(struct queue *, struct block *status,
+                                  const struct plugin_region *, const struct linked *, bool waits);
 
 #endif

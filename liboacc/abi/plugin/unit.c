@@ -55,12 +55,12 @@ static struct error *add_regions(struct plugin_unit *unit) {
     struct plugin_region *region = &unit->regions[i];
     region->unit = unit;
     region->record = record;
-    region->code =
-        (struct region_code){.device_types = PLUGIN_DEVICE_TYPES,
-                             .construct = record->construct,
-                             .site = site_intern(record->file, record->line, record->function, NULL),
-                             .slots = record->slots,
-                             .launch = plugin_launch};
+    region->code = (struct region_code){
+        .device_types = PLUGIN_DEVICE_TYPES,
+        .construct = record->construct,
+        .site = site_intern(record->file, record->line, record->function, NULL),
+        .slots = record->slots,
+        .launch = plugin_launch};
     TRY(region_register((region_function *)unit->addresses[i], &region->code));
   }
   return NULL;

@@ -15,7 +15,7 @@ void oacc_plugin_unregister(void *const *addresses);
 struct plugin_global {
   const struct record_global *record;
   void *host;
-  void *initial;                 /* of a declared variable: its value at registration, or null */
+  void *initial; /* of a declared variable: its value at registration, or null */
   struct global_copy *_Atomic copies; /* globals.c's, one for each device */
 };
 

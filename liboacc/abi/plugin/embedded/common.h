@@ -134,7 +134,8 @@ OACC_POWER(i64, 1, OACC_WRAPPING_TIMES, (b == 1 || b == -1 ? b : 0))
   OACC_INLINE R oacc_carg_##R(C a) { return atan2##F(a.im, a.re); }                                \
   OACC_INLINE C oacc_cexpi_##R(R a) { return oacc_make_##C(cos##F(a), sin##F(a)); }                \
   OACC_INLINE C oacc_cexp_##R(C a) {                                                               \
-    return oacc_make_##C(exp##F(a.re) * cos##F(a.im), a.im == 0 ? a.im : exp##F(a.re) * sin##F(a.im)); \
+    return oacc_make_##C(exp##F(a.re) * cos##F(a.im),                                              \
+                         a.im == 0 ? a.im : exp##F(a.re) * sin##F(a.im));                          \
   }                                                                                                \
   OACC_INLINE C oacc_clog_##R(C a) {                                                               \
     return oacc_make_##C(log##F(oacc_cabs_##R(a)), oacc_carg_##R(a));                              \

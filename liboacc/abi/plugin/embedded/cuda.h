@@ -10,7 +10,9 @@
 #define OACC_BARRIER() __syncthreads()
 
 #define OACC_OWN_BYTES(name, size, alignment) __align__(alignment) char name[size]
-#define OACC_SHARED_BYTES(name, size, alignment) __shared__ __align__(alignment) char name[size]
+#define OACC_SHARED_BYTES(name, size, alignment)                                                   \
+  __shared__ __align__(alignment)                                                                  \
+  char name[size]
 #define OWN_ADDRESS(name) ((ptr)name)
 #define SHARED_ADDRESS(name) ((ptr)name)
 #define AT(type, address) (*(type *)(address))
@@ -95,7 +97,9 @@ OACC_INLINE void oacc_stop(oacc_context *context, u32 key, i32 number) {
   OACC_ATOMIC(and, type, native, atomicAnd, a &b)                                                  \
   OACC_ATOMIC(or, type, native, atomicOr, a | b)                                                   \
   OACC_ATOMIC(xor, type, native, atomicXor, a ^ b)                                                 \
-  OACC_INLINE type oacc_atomic_load_##type(oacc_context *, ptr at) { return *(volatile type *)at; } \
+  OACC_INLINE type oacc_atomic_load_##type(oacc_context *, ptr at) {                               \
+    return *(volatile type *)at;                                                                   \
+  }                                                                                                \
   OACC_INLINE type oacc_atomic_swap_if_##type(oacc_context *, ptr at, type expected, type b) {     \
     if (!__isLocal(at)) return atomicCAS((native *)at, (native)expected, (native)b);               \
     type a = AT(type, at);                                                                         \

@@ -30,7 +30,8 @@ OACC_ORDERED(f128)
   }
 
 /* The runtime ends the program, on the thread that waits for the kernel. */
-static __attribute__((noinline, noreturn)) void oacc_stop(oacc_context *context, u32 key, i32 number) {
+static __attribute__((noinline, noreturn)) void oacc_stop(oacc_context *context, u32 key,
+                                                          i32 number) {
   u64 none = 0;
   __atomic_compare_exchange_n((u64 *)context->launch.status, &none, (u64)(u32)number << 32 | key, 0,
                               __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST);
@@ -73,11 +74,13 @@ OACC_INLINE void oacc_finish(oacc_context *context) {
     return __atomic_fetch_##name(&AT(type, at), operand, __ATOMIC_RELAXED);                        \
   }
 #define OACC_ATOMICS(type)                                                                         \
-  OACC_ATOMIC(add, type) OACC_ATOMIC(and, type) OACC_ATOMIC(or, type) OACC_ATOMIC(xor, type)       \
-  OACC_INLINE type oacc_atomic_load_##type(oacc_context *context, ptr at) {                        \
+  OACC_ATOMIC(add, type)                                                                           \
+  OACC_ATOMIC(and, type) OACC_ATOMIC(or, type) OACC_ATOMIC(xor, type)                              \
+      OACC_INLINE type oacc_atomic_load_##type(oacc_context *context, ptr at) {                    \
     return __atomic_load_n(&AT(type, at), __ATOMIC_RELAXED);                                       \
   }                                                                                                \
-  OACC_INLINE type oacc_atomic_swap_if_##type(oacc_context *context, ptr at, type old, type next) { \
+  OACC_INLINE type oacc_atomic_swap_if_##type(oacc_context *context, ptr at, type old,             \
+                                              type next) {                                         \
     __atomic_compare_exchange_n(&AT(type, at), &old, next, 0, __ATOMIC_RELAXED, __ATOMIC_RELAXED); \
     return old;                                                                                    \
   }

@@ -1,8 +1,8 @@
 /* The prelude for OpenCL, after gpu.h.  A gang has a power of 2 of lanes, up to OACC_MOST_LANES.
 
-   OpenCL C 1.2 has no generic pointers.  Every pointer is kept as a global one; those to private and
-   local memory carry a tag in their top bits, which LOAD and STORE test.  The plugin prints AT where
-   it knows that there is none. */
+   OpenCL C 1.2 has no generic pointers.  Every pointer is kept as a global one; those to private
+   and local memory carry a tag in their top bits, which LOAD and STORE test.  The plugin prints AT
+   where it knows that there is none. */
 #define OACC_KERNEL(name) __kernel void name
 #define OACC_POINTER u64
 #define OACC_RESTRICT u64
