@@ -24,7 +24,7 @@ TIDY_BUDGET := -Xclang -analyzer-config -Xclang max-nodes=20000
 $(BUILD)/lint/testsuite/% $(BUILD)/lint/bench/%: TIDY_CHECKS := --checks=-clang-analyzer-*
 
 $(TIDY_STAMPS): $(BUILD)/lint/%.ok: % .clang-tidy $(if $(LINT_GOALS),$(shell find $(LINT_ROOTS) -name '*.h')) \
-  | $(EMBEDDED_INCLUDES) $(LINT_NEEDS)
+  | $(EMBEDDED_INCLUDES) $(BUILD)/gen/liboacc/language/digest.inc $(LINT_NEEDS)
 	@mkdir -p $(@D)
 	@clang-tidy --quiet $(TIDY_CHECKS) $< -- $(TIDY_FLAGS) $(TIDY_MODEL) $(TIDY_BUDGET) >$@.log 2>&1 || \
 	  { grep -v 'warnings\? generated' $@.log; exit 1; }
