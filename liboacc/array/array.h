@@ -11,7 +11,6 @@ struct oacc_array_object {
   size_t first, rows, columns, pitch; /* in elements */
   int async;
   bool is_view;
-  _Atomic queue_mark staging_read; /* the latest upload from its part of the staging buffer */
 };
 
 MUST_USE static inline struct error *check_array(oacc_array array) {

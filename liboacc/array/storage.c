@@ -48,18 +48,12 @@ static struct error *allocate_sides(struct storage *storage) {
     storage->host = storage->device;
   else
     TRY(allocate(storage, kind->host_memory, host_size(storage), &storage->host));
-  if (!storage_converts(kind))
-    return present_map(kind->device, storage->host, storage->device, device_size,
-                       MAPPING_USER_MEMORY, NULL);
-  if (!storage_is_shared(kind))
-    return allocate(storage, MEMORY_PINNED, device_size, &storage->staging);
-  storage->staging = storage->device;
-  return NULL;
+  if (storage_converts(kind)) return NULL;
+  return present_map(kind->device, storage->host, storage->device, device_size, MAPPING_USER_MEMORY,
+                     NULL);
 }
 
 static void free_sides(struct storage *storage) {
-  if (storage->staging && storage->staging != storage->device)
-    error_free(memory_free_for_user(storage->staging));
   if (storage->host && storage->host != storage->device) {
     if (host_is_pooled(&storage->kind))
       error_free(memory_free_for_user(storage->host));

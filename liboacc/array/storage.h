@@ -18,7 +18,6 @@ struct storage {
   atomic_size_t references;
   size_t count;
   char *host, *device;  /* equal if the device side is a view */
-  char *staging;        /* of the device's type, where the types differ; DEVICE on shared memory */
   bool wrapped;         /* the host side is the program's */
   struct mapping *held; /* of wrapped memory; null on shared memory */
 };

@@ -19,9 +19,9 @@ static void sweep_share(void *context, unsigned index) {
   size_t column = first % sweep->columns;
   for (size_t row = first / sweep->columns; left; row++, column = 0) {
     size_t count = sweep->columns - column < left ? sweep->columns - column : left;
-    size_t at = row * sweep->pitch + column;
-    sweep->loop(sweep->to + at * sweep->to_size,
-                sweep->from ? sweep->from + at * sweep->from_size : sweep->value, count);
+    const char *from = sweep->value;
+    if (sweep->from) from = sweep->from + (row * sweep->from_pitch + column) * sweep->from_size;
+    sweep->loop(sweep->to + (row * sweep->to_pitch + column) * sweep->to_size, from, count);
     left -= count;
   }
 }
@@ -41,32 +41,38 @@ void sweep_now(const struct sweep *sweep) {
 struct later {
   struct delivery delivery;
   struct sweep sweep;
+  struct block *staging; /* or null */
 };
 
 static void later_run(void *context) {
   struct later *later = context;
   if (!later->delivery.abandoned) sweep_now(&later->sweep);
+  if (later->staging) memory_release(later->delivery.device, later->staging, 0);
   free(later);
 }
 
 static void deliver(struct delivery *delivery) { later_run(delivery); }
 
-static struct later *later_new(const struct sweep *sweep) {
+static struct later *later_new(const struct sweep *sweep, struct block *staging) {
   struct later *later = malloc(sizeof *later);
-  size_t size = block_span(sweep->rows, sweep->columns, sweep->pitch) * sweep->to_size;
-  if (later) *later = (struct later){{.host = sweep->to, .size = size, .deliver = deliver}, *sweep};
+  size_t size = block_span(sweep->rows, sweep->columns, sweep->to_pitch) * sweep->to_size;
+  if (later)
+    *later = (struct later){{.host = sweep->to, .size = size, .deliver = deliver}, *sweep, staging};
   return later;
 }
 
 struct error *sweep_on_queue(struct queue *queue, const struct sweep *sweep) {
-  struct later *later = later_new(sweep);
+  struct later *later = later_new(sweep, NULL);
   if (!later) return error_no_host_memory();
   struct error *error = queue_call(queue, later_run, later);
   if (error) free(later);
   return error;
 }
 
-struct error *sweep_on_delivery(struct queue *queue, const struct sweep *sweep) {
-  struct later *later = later_new(sweep);
-  return later ? delivery_add(queue, &later->delivery) : error_no_host_memory();
+struct error *sweep_on_delivery(struct queue *queue, const struct sweep *sweep,
+                                struct block *staging) {
+  struct later *later = later_new(sweep, staging);
+  if (later) return delivery_add(queue, &later->delivery);
+  memory_release(queue->device, staging, queue_mark_now(queue));
+  return error_no_host_memory();
 }

@@ -8,7 +8,7 @@
 #include <string.h>
 
 /* The host converts one chunk while another is copied.  They are counted in elements. */
-enum { CHUNKS = 16, LEAST_CHUNK = 256 << 10 };
+enum { CHUNKS = 16, LEAST_CHUNK = 256 << 10, LARGEST_CHUNK = 2 << 20 };
 
 /* A block of a storage. */
 struct tile {
@@ -46,7 +46,7 @@ static struct tile take_chunk(struct tile *rest, size_t count) {
 
 static size_t chunk_size(struct tile tile) {
   size_t count = tile.rows * tile.columns / CHUNKS;
-  return count > LEAST_CHUNK ? count : LEAST_CHUNK;
+  return count < LEAST_CHUNK ? LEAST_CHUNK : count > LARGEST_CHUNK ? LARGEST_CHUNK : count;
 }
 
 static char *host_of(struct tile tile) {
@@ -58,61 +58,65 @@ static struct error *flush_host(struct tile tile) {
                                            tile.storage->kind.host.size);
 }
 
-/* Between the device side and the staging buffer if there is one, else the host side. */
-static struct error *transfer(struct queue *queue, struct tile tile, bool to_host) {
-  const struct storage *storage = tile.storage;
-  size_t size = storage->kind.device_side.size;
-  char *host = (storage->staging ? storage->staging : storage->host) + tile.first * size;
-  char *device = storage->device + tile.first * size;
-  size_t width = tile.columns * size;
-  if (tile.rows == 1)
-    return to_host ? transfer_to_host(queue, host, device, width)
-                   : transfer_to_device(queue, device, host, width);
-  return transfer_rows(queue,
-                       &(struct copy){to_host ? COPY_TO_HOST : COPY_TO_DEVICE,
-                                      to_host ? host : device, to_host ? device : host, width,
-                                      tile.rows, tile.pitch * size, tile.pitch * size});
+static char *device_of(struct tile tile) {
+  return tile.storage->device + tile.first * tile.storage->kind.device_side.size;
 }
 
-/* Between the host side and the staging buffer. */
-static struct sweep conversion(struct tile tile, bool to_host) {
+/* Host memory with a tile's elements in the device's type. */
+struct image {
+  char *start;
+  size_t pitch;
+};
+
+static struct error *transfer(struct queue *queue, struct tile tile, struct image image,
+                              bool to_host) {
+  size_t size = tile.storage->kind.device_side.size;
+  size_t width = tile.columns * size;
+  struct copy download = {COPY_TO_HOST, image.start,        device_of(tile),  width,
+                          tile.rows,    image.pitch * size, tile.pitch * size};
+  struct copy upload = {COPY_TO_DEVICE, device_of(tile),   image.start,       width,
+                        tile.rows,      tile.pitch * size, image.pitch * size};
+  return transfer_rows(queue, to_host ? &download : &upload);
+}
+
+static struct sweep conversion(struct tile tile, struct image image, bool to_host) {
   const struct storage_kind *kind = &tile.storage->kind;
-  char *staging = tile.storage->staging + tile.first * kind->device_side.size;
   struct element to = to_host ? kind->host : kind->device_side;
   struct element from = to_host ? kind->device_side : kind->host;
   return (struct sweep){.loop = element_converter(to, from),
-                        .to = to_host ? host_of(tile) : staging,
-                        .from = to_host ? staging : host_of(tile),
+                        .to = to_host ? host_of(tile) : image.start,
+                        .from = to_host ? image.start : host_of(tile),
                         .to_size = to.size,
                         .from_size = from.size,
                         .rows = tile.rows,
                         .columns = tile.columns,
-                        .pitch = tile.pitch};
+                        .to_pitch = to_host ? tile.pitch : image.pitch,
+                        .from_pitch = to_host ? image.pitch : tile.pitch};
 }
 
-static struct error *convert_and_upload(struct queue *queue, struct tile rest) {
-  TRY(flush_host(rest));
+/* Each chunk has a staging buffer of its own from the pool, so no update waits for another. */
+static struct error *convert_chunk(struct queue *queue, struct tile chunk, bool to_host) {
+  struct block *staging;
+  size_t size = chunk.rows * chunk.columns * chunk.storage->kind.device_side.size;
+  TRY(memory_allocate(queue->device, MEMORY_PINNED, size, to_host ? queue : NULL, &staging));
+  struct image image = {staging->address, chunk.columns};
+  struct sweep sweep = conversion(chunk, image, to_host);
+  if (!to_host) sweep_now(&sweep);
+  struct error *error = transfer(queue, chunk, image, to_host);
+  if (to_host && !error) return sweep_on_delivery(queue, &sweep, staging);
+  memory_release(queue->device, staging, queue_mark_now(queue));
+  return error;
+}
+
+/* A caller that BLOCKS anyway converts each downloaded chunk while the next is copied. */
+static struct error *convert_chunks(struct queue *queue, struct tile rest, bool to_host,
+                                    bool blocks) {
+  if (!to_host) TRY(flush_host(rest));
   for (size_t count = chunk_size(rest); rest.columns;) {
-    struct tile chunk = take_chunk(&rest, count);
-    struct sweep sweep = conversion(chunk, false);
-    sweep_now(&sweep);
-    TRY(transfer(queue, chunk, false));
-  }
-  return NULL;
-}
-
-/* For a caller that waits anyway. */
-static struct error *download_and_convert(struct queue *queue, struct tile rest) {
-  TRY(flush_host(rest));
-  size_t count = chunk_size(rest);
-  struct tile chunk = take_chunk(&rest, count);
-  TRY(transfer(queue, chunk, true));
-  while (chunk.columns) {
-    struct sweep sweep = conversion(chunk, true);
+    TRY(convert_chunk(queue, take_chunk(&rest, count), to_host));
+    if (!to_host || !blocks) continue;
+    delivery_collect_queue(queue);
     TRY(queue_mark_block(queue->device, queue_mark_now(queue)));
-    chunk = take_chunk(&rest, count);
-    if (chunk.columns) TRY(transfer(queue, chunk, true));
-    sweep_now(&sweep);
   }
   return NULL;
 }
@@ -120,13 +124,11 @@ static struct error *download_and_convert(struct queue *queue, struct tile rest)
 static struct error *update_tile(struct queue *queue, struct tile tile, bool to_host, bool blocks) {
   const struct storage *storage = tile.storage;
   if (!tile.columns || storage->host == storage->device) return NULL;
-  if (!storage->staging) return transfer(queue, tile, to_host);
-  struct sweep sweep = conversion(tile, to_host);
-  if (storage->staging == storage->device) return sweep_on_queue(queue, &sweep);
-  if (!to_host) return convert_and_upload(queue, tile);
-  if (blocks) return download_and_convert(queue, tile);
-  TRY(transfer(queue, tile, true));
-  return sweep_on_delivery(queue, &sweep);
+  if (!storage_converts(&storage->kind))
+    return transfer(queue, tile, (struct image){host_of(tile), tile.pitch}, to_host);
+  if (!storage_is_shared(&storage->kind)) return convert_chunks(queue, tile, to_host, blocks);
+  struct sweep sweep = conversion(tile, (struct image){device_of(tile), tile.pitch}, to_host);
+  return sweep_on_queue(queue, &sweep);
 }
 
 static struct error *finish(struct queue *queue, int async) {
@@ -162,12 +164,8 @@ static struct error *update(oacc_array array, oacc_array_side to, size_t rows, s
                      array->rows, array->columns);
   bool to_host = to == OACC_ARRAY_HOST;
   bool blocks = async == ASYNC_SYNC || queue->synchronous;
-  bool reads_staging =
-      !to_host && array->storage->staging && !storage_is_shared(&array->storage->kind);
-  if (reads_staging) TRY(queue_mark_block(queue->device, array->staging_read));
   TRY(update_tile(queue, tile_of(array, 0, rows, columns), to_host, blocks));
   TRY(update_tile(queue, tile_of(array, rows, 1, rest), to_host, blocks));
-  if (reads_staging) array->staging_read = queue_mark_now(queue);
   return finish(queue, async);
 }
 
@@ -202,7 +200,7 @@ static struct error *fill_host(struct queue *queue, struct tile tile, const char
                         .to_size = kind->host.size,
                         .rows = tile.rows,
                         .columns = tile.columns,
-                        .pitch = tile.pitch};
+                        .to_pitch = tile.pitch};
   memcpy(sweep.value, value, kind->host.size);
   if (storage_is_shared(kind)) return sweep_on_queue(queue, &sweep);
   TRY(queue_mark_block(queue->device, queue_mark_now(queue)));
@@ -218,7 +216,7 @@ static struct error *fill_device(struct queue *queue, struct tile tile, const ch
   if (storage_converts(kind)) element_converter(kind->device_side, kind->host)(converted, value, 1);
   size_t size = kind->device_side.size;
   size_t pitch = tile.pitch * size;
-  char *start = tile.storage->device + tile.first * size;
+  char *start = device_of(tile);
   TRY(transfer_fill(queue, start, tile.columns * size, storage_converts(kind) ? converted : value,
                     size));
   for (size_t done = 1; done < tile.rows; done *= 2) {

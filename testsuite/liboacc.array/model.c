@@ -160,7 +160,6 @@ int main(void) {
     seed = (unsigned)trial;
     types[0] = all[trial % count];
     types[1] = trial < count * count ? all[trial / count] : types[0];
-    printf("seed %u\n", seed);
     try_an_array(shares_memory);
   }
   return 0;
