@@ -30,6 +30,7 @@ static sunrealtype factors[MEMBERS] = {1, 2, 3, 4, 5}, results[MEMBERS];
 
 static void drain(void) { WAIT(z); }
 static void linear_sum(void) { N_VLinearSum(2, x[0], 3, x[1], z); }
+static void scale(void) { N_VScale(3, x[1], z); }
 static void dot(void) { results[0] = N_VDotProd(x[1], x[2]); }
 static void wrms_norm(void) { results[0] = N_VWrmsNorm(x[2], x[3]); }
 static void max_norm(void) { results[0] = N_VMaxNorm(x[4]); }
@@ -44,6 +45,8 @@ static int z_is(double value) { return N_VMin(z) == value && N_VMaxNorm(z) == va
 static void time_length(long length) {
   time_operation("linear_sum", length, linear_sum, drain);
   require(z_is(8), "linear sum");
+  time_operation("scale", length, scale, drain);
+  require(z_is(6), "scale");
   time_operation("dot", length, dot, drain);
   require(near(results[0], 6.0 * (double)length), "dot product");
   time_operation("wrms_norm", length, wrms_norm, drain);

@@ -61,15 +61,19 @@ static struct error *check(struct vector_work *work, struct vector *vector) {
     return INVALID("the vectors are on different devices: %s %d and %s %d",
                    device_type_name(first->device->type), first->device->number,
                    device_type_name(other->device->type), other->device->number);
-  return vector_check(vector);
+  work->has_queues |= other->stream || other->async != ASYNC_SYNC;
+  return vector->elements && !vector->given_host ? NULL : vector_check(vector);
 }
 
 static struct error *begin_use(struct vector_work *work, struct vector *vector) {
+  if (!work->has_queues) return vector_follow_last_use(vector, work->queue);
   return vector_begin_use(vector, work->queue);
 }
 
 static struct error *end_use(struct vector_work *work, struct vector *vector) {
-  return vector_end_use(vector, work->queue);
+  if (work->has_queues) return vector_end_use(vector, work->queue);
+  vector_note_use(vector, work->queue);
+  return NULL;
 }
 
 static struct error *check_call(const struct vector_call *call) {

@@ -32,6 +32,16 @@ struct vector {
 /* Fails unless the vector can be an operand. */
 MUST_USE struct error *vector_check(struct vector *);
 
+/* The last use may have been on another thread's synchronous queue. */
+MUST_USE static inline struct error *vector_follow_last_use(struct vector *vector,
+                                                            struct queue *queue) {
+  queue_mark mark = atomic_load_explicit(&vector->last_use, memory_order_relaxed);
+  return mark && mark % MAX_QUEUES != queue->index ? queue_follow(queue, mark) : NULL;
+}
+static inline void vector_note_use(struct vector *vector, struct queue *queue) {
+  atomic_store_explicit(&vector->last_use, queue_mark_now(queue), memory_order_relaxed);
+}
+
 /* queues.c */
 MUST_USE struct error *vector_queue(const struct vector_traits *, struct queue **);
 /* Around work on QUEUE: it follows the vector's earlier work, and its later work follows it. */
@@ -46,6 +56,7 @@ struct vector_work {
   const struct vector_call *call;
   const struct vector_traits *traits; /* of the first operand */
   struct queue *queue;
+  bool has_queues; /* some operand is not on the default one */
 };
 
 /* The device address of a member of one of the call's lists; 0 if there is no such list. */

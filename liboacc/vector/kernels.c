@@ -37,7 +37,7 @@ static const struct {
     [KERNEL_COMBINE] = {"combine", 0, 2, 0},
     [KERNEL_SPREAD] = {"spread", 0, 2, 0},
     [KERNEL_REDUCE] = {"reduce", 1, 4, 4},
-    [KERNEL_REDUCE_FEW] = {"reduce", 8, 2, 4},
+    [KERNEL_REDUCE_FEW] = {"reduce", 8, 4, 2},
     [KERNEL_REDUCE_MANY] = {"reduce", VECTOR_FUSED_MEMBERS, 1, 4},
 };
 

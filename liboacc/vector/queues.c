@@ -18,25 +18,22 @@ static struct error *other_queue(const struct vector *vector, struct queue *queu
   return NULL;
 }
 
-/* The last use may have been on another thread's synchronous queue.  The user's regions on the
-   vector's own queue count as its work too. */
+/* The user's regions on the vector's own queue count as its work too. */
 struct error *vector_begin_use(struct vector *vector, struct queue *queue) {
-  queue_mark last_use = atomic_load_explicit(&vector->last_use, memory_order_relaxed);
-  if (last_use && last_use % MAX_QUEUES != queue->index) TRY(queue_follow(queue, last_use));
+  TRY(vector_follow_last_use(vector, queue));
   struct queue *own;
   TRY(other_queue(vector, queue, &own));
   return own ? queue_follow_queue(queue, own) : NULL;
 }
 
 struct error *vector_end_use(struct vector *vector, struct queue *queue) {
-  queue_mark now = queue_mark_now(queue);
-  atomic_store_explicit(&vector->last_use, now, memory_order_relaxed);
+  vector_note_use(vector, queue);
   struct queue *own;
   TRY(other_queue(vector, queue, &own));
   if (!own) return NULL;
   /* The host's own code is the work that follows on a synchronous queue of shared memory. */
   if (own->synchronous && own->device->properties.shares_host_memory) return queue_wait(queue);
-  return queue_follow(own, now);
+  return queue_follow_queue(own, queue);
 }
 
 struct error *vector_own_queue(struct vector *vector, struct queue **queue) {

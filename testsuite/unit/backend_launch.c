@@ -121,10 +121,10 @@ END_TEST
 START_TEST(arguments_are_taken_at_the_call) {
   enum { ROUNDS = 50 };
   int64_t *results = zeros_on_device((ROUNDS + 1) * sizeof *results), seen[ROUNDS];
-  int64_t *constant = results + ROUNDS, *null = NULL;
+  int64_t *constant = results + ROUNDS;
   upload(constant, &(int64_t){20000}, sizeof *constant);
   for (int64_t i = 0; i < ROUNDS; i++) {
-    int64_t *out = results + i, d = i << 40;
+    int64_t *out = results + i, *null = i % 3 == 1 ? out : NULL, d = i << 40;
     signed char a = -3;
     short b = (short)(i / 2);
     float c = 500;
@@ -137,7 +137,8 @@ START_TEST(arguments_are_taken_at_the_call) {
                      VALUE(null)));
   }
   download(seen, results, sizeof seen);
-  for (int64_t i = 0; i < ROUNDS; i++) ck_assert_int_eq(seen[i], (i << 40) + i / 2 + 7 * i + 20500);
+  for (int64_t i = 0; i < ROUNDS; i++)
+    ck_assert_int_eq(seen[i], (i << 40) + i / 2 + 7 * i + 20500 - (i % 3 == 1));
   release(results, (ROUNDS + 1) * sizeof *results);
 }
 END_TEST

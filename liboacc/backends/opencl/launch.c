@@ -12,7 +12,6 @@ static struct error *set_argument(struct opencl_kernel *kernel, cl_uint index,
     return OPENCL(SetKernelArg, kernel->kernel, index, argument->size, argument->value);
   void *address;
   memcpy(&address, argument->value, sizeof address);
-  if (!address) return OPENCL(SetKernelArg, kernel->kernel, index, sizeof(cl_mem), NULL);
   return OPENCL(SetKernelArgSVMPointer, kernel->kernel, index, address);
 }
 

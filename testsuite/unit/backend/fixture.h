@@ -69,6 +69,7 @@ static inline void open_device(void) {
 static inline void close_device(void) {
   OK(backend->stream_wait(stream));
   if (module) backend->unload(module);
+  module = NULL;
   backend->stream_destroy(stream);
 }
 
