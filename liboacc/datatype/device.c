@@ -91,7 +91,7 @@ struct error *move_on_device(struct queue *queue, const struct move *move) {
   size_t group = GROUP_SIZE;
   while (group > kernel->info->max_group_size) group /= 2;
   struct launch launch = {.dimensions = 1,
-                          .global = {(shape.count + group - 1) & ~(group - 1), 1, 1},
+                          .global = {((shape.count + 1) / 2 + group - 1) & ~(group - 1), 1, 1},
                           .group = {group, 1, 1},
                           .arguments = arguments,
                           .argument_count = description ? 4 : 3};

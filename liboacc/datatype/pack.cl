@@ -1,4 +1,5 @@
-/* Packs and unpacks any type.  Each work-item moves one unit of 1 to 16 bytes of the stream.
+/* Packs and unpacks any type.  Each work-item moves two units of 1 to 16 bytes of the stream,
+   half the range apart, so that it has two loads in flight.
 
    A type is up to three loops around a core.  The loops come by value.  The core is a plain run,
    or is described in memory by a table or a tree; there is one kernel for each. */
@@ -26,7 +27,7 @@ ulong take_digit(ulong *rest, ulong radix, ulong inverse) {
   return digit;
 }
 
-/* Where the core of this work-item's unit starts.  *PLACE is the lowest digit times its stride. */
+/* Where the core of unit INDEX starts.  *PLACE is the lowest digit times its stride. */
 long find_core(struct shape shape, ulong index, long *place) {
   ulong rest = shape.first + index;
   long offset = shape.origin;
@@ -42,46 +43,49 @@ long find_core(struct shape shape, ulong index, long *place) {
   return offset + (long)rest * shape.stride3;
 }
 
-void move_unit(__global uchar *typed, __global uchar *packed, uint unit, uint unpack) {
-  __global uchar *to = unpack ? typed : packed;
-  __global uchar *from = unpack ? packed : typed;
-  if (unit == 16)
-    *(__global uint4 *)to = *(__global uint4 *)from;
-  else if (unit == 8)
-    *(__global ulong *)to = *(__global ulong *)from;
-  else if (unit == 4)
-    *(__global uint *)to = *(__global uint *)from;
-  else if (unit == 2)
-    *(__global ushort *)to = *(__global ushort *)from;
-  else
-    *to = *from;
+/* The last work-items have no second unit, and move their first twice. */
+ulong second_unit(struct shape shape, ulong first) {
+  ulong second = first + get_global_size(0);
+  return second < shape.count ? second : first;
 }
 
-__kernel void pack_strided(__global uchar *typed, __global uchar *packed, struct shape shape) {
-  ulong index = get_global_id(0);
-  if (index >= shape.count) return;
+#define MOVE_BOTH(type)                                                                            \
+  {                                                                                                \
+    type one = *(__global type *)(shape.unpack ? packed1 : typed1);                                \
+    type two = *(__global type *)(shape.unpack ? packed2 : typed2);                                \
+    *(__global type *)(shape.unpack ? typed1 : packed1) = one;                                     \
+    *(__global type *)(shape.unpack ? typed2 : packed2) = two;                                     \
+  }
+
+void move_units(struct shape shape, __global uchar *typed1, __global uchar *packed1,
+                __global uchar *typed2, __global uchar *packed2) {
+  if (shape.unit == 16) MOVE_BOTH(uint4)
+  if (shape.unit == 8) MOVE_BOTH(ulong)
+  if (shape.unit == 4) MOVE_BOTH(uint)
+  if (shape.unit == 2) MOVE_BOTH(ushort)
+  if (shape.unit == 1) MOVE_BOTH(uchar)
+}
+
+long find_in_run(struct shape shape, ulong index) {
   long place;
   long core = find_core(shape, index, &place);
-  move_unit(typed + (core + place), packed + index * shape.unit, shape.unit, shape.unpack);
+  return core + place;
 }
 
 /* The table gives the offset of each granule of the core's stream, in granules. */
-__kernel void pack_by_table(__global uchar *typed, __global uchar *packed, struct shape shape,
-                            __global const int *table) {
-  ulong index = get_global_id(0);
-  if (index >= shape.count) return;
+long find_in_table(struct shape shape, ulong index, __global const int *table) {
   long place;
   long core = find_core(shape, index, &place);
   long granule = (long)1 << shape.granule_bits;
-  long offset = table[place >> shape.granule_bits] * granule + (place & (granule - 1));
-  move_unit(typed + (core + offset), packed + index * shape.unit, shape.unit, shape.unpack);
+  return core + table[place >> shape.granule_bits] * granule + (place & (granule - 1));
 }
 
 /* A node of the tree is: its count of blocks; whether they repeat a child; each one's start in the
    stream; each one's offset; and if they do, for each the child's size (0 for a plain run), its
    stride, and its node (0 for a run).  The root is at 0. */
-long walk_tree(__global const long *tree, long place) {
-  long offset = 0;
+long find_in_tree(struct shape shape, ulong index, __global const long *tree) {
+  long place;
+  long offset = find_core(shape, index, &place);
   long node = 0;
   do {
     long count = tree[node];
@@ -102,12 +106,25 @@ long walk_tree(__global const long *tree, long place) {
   return offset + place;
 }
 
+__kernel void pack_strided(__global uchar *typed, __global uchar *packed, struct shape shape) {
+  ulong i = get_global_id(0), j = second_unit(shape, i);
+  if (i < shape.count)
+    move_units(shape, typed + find_in_run(shape, i), packed + i * shape.unit,
+               typed + find_in_run(shape, j), packed + j * shape.unit);
+}
+
+__kernel void pack_by_table(__global uchar *typed, __global uchar *packed, struct shape shape,
+                            __global const int *table) {
+  ulong i = get_global_id(0), j = second_unit(shape, i);
+  if (i < shape.count)
+    move_units(shape, typed + find_in_table(shape, i, table), packed + i * shape.unit,
+               typed + find_in_table(shape, j, table), packed + j * shape.unit);
+}
+
 __kernel void pack_by_tree(__global uchar *typed, __global uchar *packed, struct shape shape,
                            __global const long *tree) {
-  ulong index = get_global_id(0);
-  if (index >= shape.count) return;
-  long place;
-  long core = find_core(shape, index, &place);
-  long offset = walk_tree(tree, place);
-  move_unit(typed + (core + offset), packed + index * shape.unit, shape.unit, shape.unpack);
+  ulong i = get_global_id(0), j = second_unit(shape, i);
+  if (i < shape.count)
+    move_units(shape, typed + find_in_tree(shape, i, tree), packed + i * shape.unit,
+               typed + find_in_tree(shape, j, tree), packed + j * shape.unit);
 }

@@ -47,9 +47,12 @@ static struct error *drain(struct queue *queue) {
 struct device *route_open_current_device(void) {
   if (!device_at(0)) return NULL;
   enum device_type type;
+  struct device *device = NULL;
   struct error *error = device_current_type(&type);
+  /* device_current makes the thread remember the number, which is slow to work out. */
+  if (!error && device_if_open(type, device_current_number(type))) error = device_current(&device);
   error_free(error);
-  return error ? NULL : device_if_open(type, device_current_number(type));
+  return error ? NULL : device;
 }
 
 static struct error *call_later(struct queue *queue, const struct move *move) {
