@@ -11,7 +11,7 @@ enum { WORD = 4, REMEMBERED_TRANSFERS = 4096 };
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER; /* over all state, here and below */
 static struct text host_bytes, device_bytes;
-static atomic_bool has_failed;
+static atomic_bool has_failed, has_warned;
 /* A hash of the latest transfer of a host range, which outlasts its mapping. */
 static uint64_t latest_transfers[REMEMBERED_TRANSFERS];
 
@@ -28,8 +28,7 @@ struct piece {
 };
 
 static bool succeeded(struct error *error) {
-  static atomic_bool warned;
-  if (error && !atomic_exchange(&warned, true))
+  if (error && !atomic_exchange(&has_warned, true))
     error_warn("OACC_CHECK cannot check all data: %s", error->message);
   error_free(error);
   return !error;
@@ -231,6 +230,9 @@ static void fail(const struct error *error) {
   has_failed = true;
 }
 
+/* The program's last exit handlers may find the driver gone. */
+static void wind_down(void) { has_warned = true; }
+
 /* The OACC_* ABI has no way to unmap but to copy out. */
 static bool is_left(const struct mapping *mapping) {
   return !(mapping->flags & MAPPING_DECLARED) &&
@@ -255,5 +257,9 @@ static struct error *start(bool *wanted) {
   return NULL;
 }
 
-const struct tool check_tool = {
-    .start = start, .begin = begin, .end = end, .fail = fail, .finish = finish};
+const struct tool check_tool = {.start = start,
+                                .begin = begin,
+                                .end = end,
+                                .fail = fail,
+                                .wind_down = wind_down,
+                                .finish = finish};

@@ -43,8 +43,10 @@ static void partial_overlap(void) {
 
 static void deleted_buffer(void) {
   oacc_buffer buffer = mapped();
+  oacc_kernel kernel = bound("add");
   acc_delete(a, sizeof a);
-  OACC_set_kernel_arg(bound("add"), 1, buffer);
+  mapped();
+  OACC_set_kernel_arg(kernel, 0, buffer);
 }
 
 static void replaced_binding(void) {

@@ -1,60 +1,65 @@
-/* Each mapping gets a span of handle numbers as long as itself, handed out in rising order.  So an
-   interior address needs no record of its own, and a stale number belongs to no span. */
+/* Each mapping gets a span of handle numbers at least as long as itself, handed out in rising
+   order. So an interior address needs no record of its own, and a stale number belongs to no span.
+   Spans start at whole granules, and a mapping's `handles` is its first granule. */
 #include "abi/compiler/buffers.h"
 #include "abi/handles.h"
 #include "base/lock.h"
 #include "base/ranges.h"
+#include <limits.h>
 #include <stdlib.h>
 
-#define EMPTY_BUFFER ((uint64_t)HANDLE_BUFFER << HANDLE_KIND_SHIFT)
-#define END_OF_NUMBERS ((uint64_t)(HANDLE_BUFFER + 1) << HANDLE_KIND_SHIFT)
+#define EMPTY_BUFFER ((uint64_t)HANDLE_BUFFER << HANDLE_KIND_SHIFT) /* granule 0 */
+enum { GRANULE_SHIFT = HANDLE_KIND_SHIFT - 32 };
 
 struct span {
-  uint64_t first, size;
+  unsigned serial;
+  size_t size;
   struct device *device;
   char *host;
-  unsigned serial;
 };
 
 static struct lock spans_lock;
-static struct ranges by_number, by_serial;
-static uint64_t next_number = EMPTY_BUFFER + 1;
-static unsigned last_serial;
+static struct ranges spans; /* by serial */
+static uint64_t next_granule;
+static _Atomic uint64_t removals;
+
+static uint64_t granules_for(size_t size) { return (size >> GRANULE_SHIFT) + 1; }
+static uint64_t first_number(unsigned serial) {
+  return EMPTY_BUFFER + ((uint64_t)serial << GRANULE_SHIFT);
+}
 
 static void forget_mapping(struct mapping *mapping) {
   lock_write(&spans_lock);
-  struct span *span = ranges_find(&by_serial, mapping->handles);
-  ranges_remove(&by_serial, span->serial);
-  ranges_remove(&by_number, span->first);
+  struct span *span = ranges_find(&spans, mapping->handles);
+  ranges_remove(&spans, span->serial);
+  removals++;
   unlock_write(&spans_lock);
   free(span);
 }
 
-/* The numbers wrap after an exbibyte of mappings; spans that are still live are then skipped. */
-static uint64_t take_numbers(uint64_t count) {
+/* The granules wrap after four billion mappings; spans that are still live are then skipped. */
+static unsigned take_granules(uint64_t count) {
   for (;;) {
-    if (count > END_OF_NUMBERS - next_number) next_number = EMPTY_BUFFER + 1;
-    const struct span *below = ranges_floor(&by_number, next_number + count - 1);
-    if (!below || below->first + below->size <= next_number) break;
-    next_number = below->first + below->size;
+    if (!next_granule || next_granule + count > UINT_MAX) next_granule = 1;
+    const struct span *below = ranges_floor(&spans, next_granule + count - 1);
+    if (!below || below->serial + granules_for(below->size) <= next_granule) break;
+    next_granule = below->serial + granules_for(below->size);
   }
-  next_number += count;
-  return next_number - count;
+  next_granule += count;
+  return (unsigned)(next_granule - count);
 }
 
 static struct error *add_span(struct device *device, struct mapping *mapping) {
   if (mapping->handles) return NULL;
-  if (!last_serial) present_set_handle_hook(forget_mapping);
+  if (granules_for(mapping->size) > UINT_MAX >> 8)
+    return error_new(OACC_ERROR_OVERFLOW, "a mapping of %zu bytes is too large for a handle",
+                     mapping->size);
+  if (!next_granule) present_set_handle_hook(forget_mapping);
   struct span *span = malloc(sizeof *span);
   if (!span) return error_no_host_memory();
-  while (++last_serial == 0 || ranges_find(&by_serial, last_serial)) continue;
-  *span =
-      (struct span){take_numbers(mapping->size), mapping->size, device, mapping->host, last_serial};
-  struct error *error = ranges_insert(&by_number, span->first, span);
-  if (!error) {
-    error = ranges_insert(&by_serial, span->serial, span);
-    if (error) ranges_remove(&by_number, span->first);
-  }
+  *span = (struct span){take_granules(granules_for(mapping->size)), mapping->size, device,
+                        mapping->host};
+  struct error *error = ranges_insert(&spans, span->serial, span);
   if (error)
     free(span);
   else
@@ -72,22 +77,26 @@ struct error *buffer_handle(struct device *device, struct mapping *mapping, cons
     unlock_write(&spans_lock);
     if (error) return error;
   }
-  lock_read(&spans_lock);
-  const struct span *span = ranges_find(&by_serial, mapping->handles);
-  *handle = handle_from_number(span->first + (uint64_t)((const char *)host - span->host));
-  unlock_read(&spans_lock);
+  *handle = handle_from_number(first_number(mapping->handles) +
+                               (uint64_t)((const char *)host - mapping->host));
   return NULL;
+}
+
+bool buffer_still_resolves(const struct buffer *buffer, oacc_buffer handle) {
+  return handle && buffer->handle == handle && buffer->removals == removals;
 }
 
 struct error *buffer_resolve(oacc_buffer handle, struct buffer *buffer) {
   uint64_t number = (uintptr_t)handle;
-  *buffer = (struct buffer){.handle = handle};
+  *buffer = (struct buffer){.handle = handle, .removals = removals};
   if (number == EMPTY_BUFFER) return NULL;
   lock_read(&spans_lock);
-  const struct span *span = ranges_floor(&by_number, number);
-  if (span && number - span->first < span->size)
-    *buffer =
-        (struct buffer){handle, span->device, span->host + (number - span->first), span->serial};
+  const struct span *span = ranges_floor(&spans, (number - EMPTY_BUFFER) >> GRANULE_SHIFT);
+  if (span && number - first_number(span->serial) < span->size) {
+    buffer->device = span->device;
+    buffer->host = span->host + (number - first_number(span->serial));
+    buffer->serial = span->serial;
+  }
   unlock_read(&spans_lock);
   return buffer->device ? NULL : handle_error(HANDLE_BUFFER, handle);
 }

@@ -3,6 +3,7 @@
 #include "abi/gcc/region.h"
 #include "abi/handles.h"
 #include <stdlib.h>
+#include <string.h>
 
 enum { STAGE_DATA_IN = 1, STAGE_EXECUTION, STAGE_DATA_OUT };
 
@@ -64,9 +65,19 @@ static void free_region(struct open_region *region) {
   free(region);
 }
 
+/* A table of recent sites, by line, spares most regions the hashing of their file's name. */
+static const struct site *site_at(const char *file, int line) {
+  static const struct site *_Atomic recent[256];
+  if (!file) return site_intern(NULL, 0, NULL, activity_context.caller);
+  const struct site *_Atomic *slot = &recent[(unsigned)line % (sizeof recent / sizeof *recent)];
+  const struct site *site = *slot;
+  if (!site || site->line != line || strcmp(site->file, file) != 0)
+    *slot = site = site_intern(file, line, NULL, NULL);
+  return site;
+}
+
 static struct error *open_region(const char *file, int line, oacc_event *event) {
-  struct open_region opened = {
-      .site = site_intern(file, file ? line : 0, NULL, file ? NULL : activity_context.caller)};
+  struct open_region opened = {.site = site_at(file, line)};
   if (!opened.site) return error_no_host_memory();
   work_for(&opened);
   struct device *device;

@@ -24,51 +24,72 @@ struct error *kernel_from_handle(oacc_kernel handle, struct kernel **kernel) {
   return *kernel ? NULL : handle_error(HANDLE_KERNEL, handle);
 }
 
-/* Leaves *KEY where the lookup is, or where it belongs. */
-static oacc_kernel recall(const struct lookup *wanted, uintptr_t *key) {
-  for (const struct lookup *lookup; (lookup = ranges_find(&lookups, *key)); ++*key)
-    if (lookup->device == wanted->device && strcmp(lookup->name, wanted->name) == 0 &&
-        strcmp(lookup->path, wanted->path) == 0)
-      return lookup->handle;
-  return NULL;
+static bool answers(const struct lookup *lookup, const struct lookup *wanted) {
+  return lookup->device == wanted->device && strcmp(lookup->name, wanted->name) == 0 &&
+         strcmp(lookup->path, wanted->path) == 0;
 }
 
-static struct error *remember(struct lookup *wanted, uintptr_t key, struct kernel *kernel) {
-  wanted->handle = recall(wanted, &key);
-  if (wanted->handle) return NULL;
-  wanted->handle = ranges_find(&handles, (uintptr_t)kernel);
-  if (!wanted->handle) {
-    TRY(handle_add(&kernels, kernel, &wanted->handle));
-    TRY(ranges_insert(&handles, (uintptr_t)kernel, wanted->handle));
+/* Leaves *KEY where the lookup is, or where it belongs. */
+static const struct lookup *recall(const struct lookup *wanted, uintptr_t *key) {
+  const struct lookup *lookup;
+  while ((lookup = ranges_find(&lookups, *key)) && !answers(lookup, wanted)) ++*key;
+  return lookup;
+}
+
+static struct error *remember(const struct lookup *wanted, uintptr_t key, struct kernel *kernel,
+                              const struct lookup **found) {
+  *found = recall(wanted, &key);
+  if (*found) return NULL;
+  oacc_kernel handle = ranges_find(&handles, (uintptr_t)kernel);
+  if (!handle) {
+    TRY(handle_add(&kernels, kernel, &handle));
+    TRY(ranges_insert(&handles, (uintptr_t)kernel, handle));
   }
   size_t path_size = strlen(wanted->path) + 1, name_size = strlen(wanted->name) + 1;
   struct lookup *lookup = malloc(sizeof *lookup + path_size + name_size);
   if (!lookup) return error_no_host_memory();
-  *lookup = *wanted;
+  *lookup = (struct lookup){.device = wanted->device, .handle = handle};
   lookup->path = memcpy(lookup->strings, wanted->path, path_size);
   lookup->name = memcpy(lookup->strings + path_size, wanted->name, name_size);
   struct error *error = ranges_insert(&lookups, key, lookup);
-  if (error) free(lookup);
+  if (error)
+    free(lookup);
+  else
+    *found = lookup;
   return error;
 }
 
+static struct error *find_or_build(const struct lookup *wanted, const struct lookup **found) {
+  uintptr_t key = hash_mix(hash_bytes(wanted->path, strlen(wanted->path)) + wanted->device->index,
+                           hash_bytes(wanted->name, strlen(wanted->name)));
+  lock_read(&lookups_lock);
+  *found = recall(wanted, &key);
+  unlock_read(&lookups_lock);
+  if (*found) return NULL;
+  struct kernel *kernel;
+  TRY(file_kernel_get(wanted->device, wanted->path, wanted->name, &kernel));
+  lock_write(&lookups_lock);
+  struct error *error = remember(wanted, key, kernel, found);
+  unlock_write(&lookups_lock);
+  return error;
+}
+
+/* Callers mostly pass literals, so the name's address is a good first guess. */
 static struct error *look_up(struct lookup *wanted) {
+  static const struct lookup *_Atomic recent[256];
   TRY(device_current(&wanted->device));
   if (!wanted->path || !wanted->name)
     return error_new(OACC_ERROR_INVALID_ARGUMENT, "the %s is null",
                      wanted->path ? "kernel's name" : "program's path");
-  uintptr_t key = hash_mix(hash_bytes(wanted->path, strlen(wanted->path)) + wanted->device->index,
-                           hash_bytes(wanted->name, strlen(wanted->name)));
-  lock_read(&lookups_lock);
-  wanted->handle = recall(wanted, &key);
-  unlock_read(&lookups_lock);
-  if (wanted->handle) return NULL;
-  struct kernel *kernel;
-  TRY(file_kernel_get(wanted->device, wanted->path, wanted->name, &kernel));
-  lock_write(&lookups_lock);
-  struct error *error = remember(wanted, key, kernel);
-  unlock_write(&lookups_lock);
-  return error;
+  size_t guess =
+      hash_mix(wanted->device->index, (uintptr_t)wanted->name) % (sizeof recent / sizeof *recent);
+  const struct lookup *found = recent[guess];
+  if (!found || !answers(found, wanted)) {
+    TRY(find_or_build(wanted, &found));
+    recent[guess] = found;
+  }
+  wanted->handle = found ? found->handle : NULL;
+  return NULL;
 }
 
 oacc_kernel OACC_get_kernel(const char *program, const char *kernel) {

@@ -99,6 +99,7 @@ static struct error *bind_argument(oacc_kernel kernel, unsigned index, oacc_buff
   struct buffer buffer;
   TRY(find_bindings(kernel, &bindings));
   TRY(check_takes_buffer(bindings, index));
+  if (buffer_still_resolves(&bindings->bound[index].buffer, handle)) return NULL;
   TRY(buffer_resolve(handle, &buffer));
   if (buffer.device) TRY(check_device("buffer", buffer.device, bindings->kernel->device));
   bindings->bound[index].buffer = buffer;

@@ -9,7 +9,7 @@ __kernel void add(__global const int *from, __global int *to) {
 __kernel void increment_slowly(__global int *a) {
   int before = a[0];
   uint noise = (uint)before + 2;
-  for (int i = 0; i < 2000000; i++) noise = noise * 1664525u + 1013904223u;
+  for (int i = 0; i < 1000000; i++) noise = noise * 1664525u + (noise >> 7);
   a[1] = (int)noise;
   a[0] = before + 1;
 }

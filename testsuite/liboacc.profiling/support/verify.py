@@ -15,7 +15,7 @@ def profile(report):
     assert slow["calls"] == slow["kernels"]["count"] == 8 and slow["kernel"] == "increment_slowly"
     assert quick["calls"] == 100 and quick["global"] == [1024] and quick["line"] == 20
     assert quick["uploads"]["bytes"] == quick["downloads"]["bytes"] == 409600 * MOVES
-    # A chain of two million multiplications takes over 0.1 ms anywhere; issuing it does not.
+    # A chain of a million multiplications takes over 0.1 ms anywhere; issuing it does not.
     assert slow["kernels"]["nanoseconds"] > 8 * 100000
     costs = [sum(row[part]["nanoseconds"] for part in ("kernels", "uploads", "downloads"))
              for row in report["places"]]
