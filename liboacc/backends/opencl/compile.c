@@ -25,6 +25,7 @@ struct build {
   struct text source, options;
   struct folder_alias *aliases;
   size_t alias_count;
+  long lines_before; /* the user's first */
   bool wants_warnings;
 };
 
@@ -68,13 +69,15 @@ static struct error *add_options(struct build *build, const struct source *sourc
   return NULL;
 }
 
-static void add_user_text(struct text *text, const struct source *source) {
+static void add_user_text(struct build *build, const struct source *source) {
+  struct text *text = &build->source;
   text_add_string(text, "#line 1 \"");
   for (const char *c = source->name; *c; c++) {
     if (*c == '"' || *c == '\\') text_add(text, "\\", 1);
     text_add(text, *c == '\n' ? " " : c, 1);
   }
   text_add_string(text, "\"\n");
+  for (size_t i = 0; i < text->size; i++) build->lines_before += text->bytes[i] == '\n';
   text_add(text, source->bytes, source->size);
   text_add_string(text, "\n");
 }
@@ -106,7 +109,7 @@ static struct error *prepare(struct build *build, const struct opencl_device *de
               PIECE_MARK, PIECE_IS_2D, PIECE_REST_BITS, (const char *)prelude);
   TRY(add_options(build, source));
   if (!build->wants_warnings) text_add_string(&build->options, " -w"); /* they reach stderr */
-  add_user_text(&build->source, source);
+  add_user_text(build, source);
   TRY(text_check(&build->options));
   return text_check(&build->source);
 }
@@ -118,17 +121,26 @@ static void build_free(struct build *build) {
   text_free(&build->options);
 }
 
-static void add_with_real_folders(struct text *text, const char *log, const struct build *build) {
-  while (*log) {
-    const struct folder_alias *alias = build->aliases, *end = alias + build->alias_count;
-    while (alias < end && strncmp(log, alias->path, strlen(alias->path)) != 0) alias++;
-    if (alias < end)
-      text_add_string(text, alias->folder);
-    else
-      text_add(text, log, 1);
-    log += alias < end ? strlen(alias->path) : 1;
+/* Adds the start of LOG in the user's terms, and returns the rest. */
+static const char *add_log_piece(struct text *text, const char *log, const struct build *build,
+                                 const struct source *source) {
+  static const char unnamed[] = "<kernel>:"; /* NVIDIA's compiler ignores #line */
+  if (strncmp(log, unnamed, strlen(unnamed)) == 0) {
+    char *rest;
+    long line = strtol(log + strlen(unnamed), &rest, 10) - build->lines_before;
+    if (line > 0) {
+      text_printf(text, "%s:%ld", source->name, line);
+      return rest;
+    }
   }
-  while (text->size && text->bytes[text->size - 1] == '\n') text->bytes[--text->size] = 0;
+  for (size_t i = 0; i < build->alias_count; i++) {
+    const struct folder_alias *alias = &build->aliases[i];
+    if (strncmp(log, alias->path, strlen(alias->path)) != 0) continue;
+    text_add_string(text, alias->folder);
+    return log + strlen(alias->path);
+  }
+  text_add(text, log, 1);
+  return log + 1;
 }
 
 static struct error *build_failure(const struct opencl_device *device, cl_program program,
@@ -144,7 +156,8 @@ static struct error *build_failure(const struct opencl_device *device, cl_progra
   if (bytes) {
     memset(bytes, 0, size + 1);
     cl.GetProgramBuildInfo(program, device->id, CL_PROGRAM_BUILD_LOG, size, bytes, NULL);
-    add_with_real_folders(&log, bytes, build);
+    for (const char *rest = bytes; rest[strspn(rest, "\n")];)
+      rest = add_log_piece(&log, rest, build, source);
   }
   struct error *error = error_new(OACC_ERROR_BUILD, "%s does not build for %s:\n%s", source->name,
                                   device->properties.name, text_string(&log));

@@ -39,7 +39,8 @@ struct opencl_stream {
   cl_event probe;          /* a pending marker of stream_test, after `probed` operations */
   uint64_t probed;
   cl_event milestone;      /* the latest marker that bounds the backlog */
-  cl_command_queue timing; /* made for the first timed event */
+  cl_command_queue timing; /* these two are made for the first timed event */
+  void *stamp;
 };
 
 /* The bytes last given for a parameter, to spare the driver a call; a size of 0 if unknown. */

@@ -78,22 +78,29 @@ void opencl_stream_destroy(struct backend_stream *handle) {
   struct opencl_stream *stream = opencl_stream(handle);
   release_event(stream->probe);
   release_event(stream->milestone);
-  if (stream->timing) cl.ReleaseCommandQueue(stream->timing);
+  if (stream->timing) {
+    cl.Finish(stream->timing);
+    cl.ReleaseCommandQueue(stream->timing);
+  }
+  if (stream->stamp) cl.SVMFree(stream->device->context, stream->stamp);
   cl.ReleaseCommandQueue(stream->queue);
   pthread_mutex_destroy(&stream->lock);
   free(stream);
 }
 
-/* A marker after the queue's work and after AFTER, if not null.  It is flushed, as it must be
-   before it is polled or another queue waits for it. */
-static struct error *mark(cl_command_queue queue, cl_event after, cl_event *marker) {
-  TRY(OPENCL(EnqueueMarkerWithWaitList, queue, after ? 1 : 0, after ? &after : NULL, marker));
+/* A queue must be flushed before its EVENT is polled, or another queue waits for it. */
+static struct error *flush_for(cl_command_queue queue, cl_event *event) {
   struct error *error = OPENCL(Flush, queue);
   if (error) {
-    cl.ReleaseEvent(*marker);
-    *marker = NULL;
+    cl.ReleaseEvent(*event);
+    *event = NULL;
   }
   return error;
+}
+
+static struct error *mark(cl_command_queue queue, cl_event *marker) {
+  TRY(OPENCL(EnqueueMarkerWithWaitList, queue, 0, NULL, marker));
+  return flush_for(queue, marker);
 }
 
 static struct error *wait_and_release(cl_event event) {
@@ -105,7 +112,7 @@ static struct error *wait_and_release(cl_event event) {
 
 static struct error *bound_backlog(struct opencl_stream *stream) {
   cl_event marker;
-  TRY(mark(stream->queue, NULL, &marker));
+  TRY(mark(stream->queue, &marker));
   pthread_mutex_lock(&stream->lock);
   cl_event earlier = stream->milestone;
   stream->milestone = marker;
@@ -157,7 +164,7 @@ static struct error *probe(struct opencl_stream *stream, bool *idle) {
     if (!*idle || stream->probed == issued) return NULL;
   }
   stream->probed = issued;
-  TRY(mark(stream->queue, NULL, &stream->probe));
+  TRY(mark(stream->queue, &stream->probe));
   for (int64_t deadline = nanoseconds() + PROBE_NANOSECONDS;; sched_yield()) {
     TRY(poll_probe(stream, idle));
     if (*idle || nanoseconds() > deadline) return NULL;
@@ -202,16 +209,23 @@ static cl_event latest_recording(struct backend_event *handle) {
   return latest;
 }
 
-/* The time is taken on a second queue, which profiles, while the stream stands still. */
+/* The time is taken on a second queue, which profiles, while the stream stands still.
+   It takes a real command: NVIDIA's driver gives markers no time. */
 static struct error *mark_with_time(struct opencl_stream *stream, cl_event *marker) {
   static const cl_queue_properties profiling[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE,
                                                   0};
   if (!stream->timing) TRY(create_queue(stream->device, profiling, &stream->timing));
+  static const cl_uint zero;
+  if (!stream->stamp)
+    stream->stamp = cl.SVMAlloc(stream->device->context, CL_MEM_READ_WRITE, sizeof zero, 0);
+  if (!stream->stamp) return error_new(OACC_ERROR_OUT_OF_MEMORY, "no device memory for a timer");
   cl_event reached;
-  TRY(mark(stream->queue, NULL, &reached));
-  struct error *error = mark(stream->timing, reached, marker);
+  TRY(mark(stream->queue, &reached));
+  struct error *error = OPENCL(EnqueueSVMMemFill, stream->timing, stream->stamp, &zero, sizeof zero,
+                               sizeof zero, 1, &reached, marker);
   cl.ReleaseEvent(reached);
   TRY(error);
+  TRY(flush_for(stream->timing, marker));
   error = OPENCL(EnqueueBarrierWithWaitList, stream->queue, 1, marker, NULL);
   if (error) cl.ReleaseEvent(*marker);
   return error;
@@ -228,7 +242,7 @@ struct error *opencl_event_record(struct backend_event *event_handle,
     pthread_mutex_unlock(&stream->lock);
     TRY(error);
   } else {
-    TRY(mark(stream->queue, NULL, &marker));
+    TRY(mark(stream->queue, &marker));
   }
   pthread_mutex_lock(&event->lock);
   cl_event earlier = event->latest;
