@@ -1,4 +1,5 @@
 #include "base/ranges.h"
+#include "base/records.h"
 #include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
@@ -13,6 +14,8 @@ struct ranges_node {
   unsigned count;
 };
 
+static struct records nodes = {.size = sizeof(struct ranges_node)};
+
 /* The way from the root to a leaf, leaf first: each node and the position taken in it. */
 struct step {
   struct ranges_node *node;
@@ -25,9 +28,10 @@ static unsigned position_of(const struct ranges_node *node, uintptr_t key) {
   for (unsigned i = KEYS_PER_LINE; i < WIDTH; i += KEYS_PER_LINE) line += node->keys[i] <= key;
   const uintptr_t *keys = node->keys + (size_t)line * KEYS_PER_LINE;
   unsigned position = line * KEYS_PER_LINE;
+  __builtin_prefetch(&node->items[position]);
 #pragma GCC unroll 8
   for (unsigned i = 1; i < KEYS_PER_LINE; i++) position += keys[i] <= key;
-  return position < node->count ? position : node->count - 1;
+  return key == UINTPTR_MAX ? node->count - 1 : position;
 }
 
 /* Returns the leaf's step.  The index must not be empty. */
@@ -97,7 +101,7 @@ static void take(struct ranges_node *node, unsigned position) {
 }
 
 static struct ranges_node *node_new(void) {
-  struct ranges_node *node = malloc(sizeof *node);
+  struct ranges_node *node = records_take(&nodes);
   if (node) truncate_node(node, 0);
   return node;
 }
@@ -112,8 +116,8 @@ static struct error *split(struct ranges *ranges, const struct step *path, unsig
   struct ranges_node *right = node_new();
   struct step parent = is_root ? (struct step){node_new(), 0} : path[level + 1];
   if (!right || !parent.node) {
-    free(right);
-    if (is_root) free(parent.node);
+    records_put(&nodes, right);
+    if (is_root) records_put(&nodes, parent.node);
     return error_no_host_memory();
   }
   if (is_root) {
@@ -158,7 +162,7 @@ static bool join(struct ranges_node *parent, unsigned position) {
   struct ranges_node *right = parent->items[position + 1];
   if (left->count + right->count > WIDTH * 3 / 4) return false;
   move_tail(left, right, 0);
-  free(right);
+  records_put(&nodes, right);
   take(parent, position + 1);
   return true;
 }
@@ -173,7 +177,7 @@ void ranges_remove(struct ranges *ranges, uintptr_t key) {
     unsigned position = path[level].position;
     struct ranges_node *child = parent->items[position];
     if (child->count == 0) {
-      free(child);
+      records_put(&nodes, child);
       take(parent, position);
       continue;
     }
@@ -184,7 +188,7 @@ void ranges_remove(struct ranges *ranges, uintptr_t key) {
     struct ranges_node *root = ranges->root;
     ranges->root = root->count ? root->items[0] : NULL;
     ranges->height = root->count ? ranges->height - 1 : 0;
-    free(root);
+    records_put(&nodes, root);
   }
 }
 
@@ -193,18 +197,20 @@ void ranges_replace(struct ranges *ranges, uintptr_t key, void *value) {
   leaf.node->items[leaf.position] = value;
 }
 
-/* Frees LEVELS levels from NODE down; the values are the level below the leaves. */
-static void free_tree(struct ranges_node *node, unsigned levels) {
-  for (unsigned i = 0; levels > 1 && i < node->count; i++) free_tree(node->items[i], levels - 1);
-  free(node);
+static void free_tree(struct ranges_node *node, unsigned height, bool with_values) {
+  for (unsigned i = 0; i < node->count; i++) {
+    if (height > 1) free_tree(node->items[i], height - 1, with_values);
+    if (height == 1 && with_values) free(node->items[i]);
+  }
+  records_put(&nodes, node);
 }
 
 void ranges_clear(struct ranges *ranges) {
-  if (ranges->root) free_tree(ranges->root, ranges->height);
+  if (ranges->root) free_tree(ranges->root, ranges->height, false);
   *ranges = (struct ranges){0};
 }
 
 void ranges_free_values(struct ranges *ranges) {
-  if (ranges->root) free_tree(ranges->root, ranges->height + 1);
+  if (ranges->root) free_tree(ranges->root, ranges->height, true);
   *ranges = (struct ranges){0};
 }

@@ -78,9 +78,6 @@ struct error *delivery_flush(const void *host, size_t size) {
 static struct error *enlist(struct queue *queue, struct delivery *delivery) {
   struct queue_state *state = queue_state(queue);
   TRY(lock_when_clear(delivery->host, delivery->size));
-  /* A count of its own, so that no wait that began earlier can pass for a wait for it. */
-  queue_note_work(queue);
-  delivery->mark = queue_mark_now(queue);
   struct error *error =
       delivery->size ? ranges_insert(&by_host, (uintptr_t)delivery->host, delivery) : NULL;
   if (!error) {
@@ -90,6 +87,10 @@ static struct error *enlist(struct queue *queue, struct delivery *delivery) {
     else
       state->first_delivery = delivery;
     state->last_delivery = delivery;
+    /* A count of its own, taken once it is in the list: whichever thread's wait covers that count
+       also finds the delivery. */
+    queue_note_work(queue);
+    delivery->mark = queue_mark_now(queue);
   }
   pthread_mutex_unlock(&lock);
   return error;

@@ -1,6 +1,6 @@
 #include "core/pool.h"
+#include "base/records.h"
 #include "core/slab.h"
-#include <stdlib.h>
 
 enum {
   KIB = 1024,
@@ -13,6 +13,8 @@ enum {
   CANDIDATES = 8,              /* blocks of a list that are tried for a fit */
   DEDICATED_BIN = POOL_BINS - 1
 };
+
+static struct records blocks = {.size = sizeof(struct block)};
 
 static size_t round_up(size_t size, size_t step) { return (size + step - 1) / step * step; }
 
@@ -74,7 +76,7 @@ static void absorb_next(struct block *block) {
   block->size += next->size;
   block->after = next->after;
   if (block->after) block->after->before = block;
-  free(next);
+  records_put(&blocks, next);
 }
 
 static void make_free(struct pool *pool, struct block *block) {
@@ -93,7 +95,7 @@ static void make_free(struct pool *pool, struct block *block) {
 
 /* Without host memory for the rest's record, the block just stays larger than it need be. */
 static void cut_down(struct pool *pool, struct block *block, size_t size) {
-  struct block *rest = !block->is_dedicated && block->size > size ? malloc(sizeof *rest) : NULL;
+  struct block *rest = !block->is_dedicated && block->size > size ? records_take(&blocks) : NULL;
   if (!rest) return;
   *rest = (struct block){.address = block->address + size,
                          .size = block->size - size,
@@ -175,7 +177,7 @@ static struct error *catch_up(struct pool *pool, bool block) {
 static void free_slab(struct pool *pool, struct block *block) {
   slab_free(pool->device, block->address);
   pool->reserved -= block->size;
-  free(block);
+  records_put(&blocks, block);
 }
 
 static void free_idle_slabs(struct pool *pool) {
@@ -201,7 +203,7 @@ static void free_idle_slabs(struct pool *pool) {
 
 static struct error *add_slab(struct pool *pool, size_t slab_size, size_t size,
                               struct block **result) {
-  struct block *block = malloc(sizeof *block);
+  struct block *block = records_take(&blocks);
   if (!block) return error_no_host_memory();
   void *address = NULL;
   struct error *error =
@@ -210,7 +212,7 @@ static struct error *add_slab(struct pool *pool, size_t slab_size, size_t size,
           : slab_allocate(pool->device, pool->kind, slab_size, &address);
   if (error) {
     pool->reserved -= slab_size;
-    free(block);
+    records_put(&blocks, block);
     return error;
   }
   *block = (struct block){.address = address,
@@ -228,7 +230,7 @@ static struct error *add_slab(struct pool *pool, size_t slab_size, size_t size,
 /* Shared slabs double, which keeps both the driver's calls and the waste few. */
 static size_t generous_slab_size(const struct pool *pool, size_t size) {
   if (pool->unpooled || pool->limit < 16 * (size_t)SMALLEST_SLAB) return size;
-  size_t wanted = size >= DEDICATED_SIZE ? size : pool->reserved;
+  size_t wanted = size >= DEDICATED_SIZE ? size : atomic_load(&pool->reserved);
   if (size < DEDICATED_SIZE && wanted > LARGEST_SHARED_SLAB) wanted = LARGEST_SHARED_SLAB;
   if (wanted > pool->limit / 16) wanted = pool->limit / 16;
   return round_up(wanted > size ? wanted : size, SMALLEST_SLAB);

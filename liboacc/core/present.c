@@ -1,6 +1,5 @@
 /* Holds on mappings: how data comes to be present, and how it goes. */
 #include "core/present_table.h"
-#include <stdlib.h>
 
 enum { PERMANENT = MAPPING_USER_MEMORY | MAPPING_DECLARED };
 
@@ -99,7 +98,7 @@ static struct error *create(struct queue *queue, const struct present_request *r
                             struct mapping **result) {
   struct device *device = queue->device;
   *result = NULL;
-  struct mapping *mapping = malloc(sizeof *mapping);
+  struct mapping *mapping = records_take(&mapping_records);
   if (!mapping) return error_no_host_memory();
   *mapping =
       (struct mapping){.host = request->host,
@@ -121,7 +120,7 @@ static struct error *create(struct queue *queue, const struct present_request *r
   }
   if (!*result) {
     mapping_release_memory(device, mapping, queue_mark_now(queue));
-    free(mapping);
+    records_put(&mapping_records, mapping);
     return request->name ? error_prefix(error, "cannot map %s", request->name) : error;
   }
   if (mapping->block) mapping_report(ACTIVITY_ALLOCATE, device, queue, mapping);
@@ -178,13 +177,16 @@ void present_publish(struct queue *queue, struct mapping *mapping) {
   mapping->flags &= ~(unsigned)MAPPING_BUSY;
 }
 
-/* The usual end of a region: something else holds the mapping, so a reader can drop the hold. */
-static bool release_if_not_last(struct present_table *table, struct mapping *mapping) {
+/* The usual case: something else holds the mapping, so a reader can drop the hold. */
+static bool release_if_not_last(struct present_table *table, struct mapping *mapping,
+                                enum hold hold) {
+  atomic_uint *counter = hold == HOLD_STRUCTURED ? &mapping->structured : &mapping->dynamic;
   lock_read(&table->lock);
-  unsigned least = mapping->dynamic || mapping->flags & (MAPPING_ABI_HELD | PERMANENT) ? 0 : 1;
-  unsigned count = mapping->structured;
-  while (count > least && !atomic_compare_exchange_weak(&mapping->structured, &count, count - 1))
-    continue;
+  bool is_held_otherwise = hold == HOLD_STRUCTURED &&
+                           (mapping->dynamic || mapping->flags & (MAPPING_ABI_HELD | PERMANENT));
+  unsigned least = is_held_otherwise ? 0 : 1;
+  unsigned count = *counter;
+  while (count > least && !atomic_compare_exchange_weak(counter, &count, count - 1)) continue;
   unlock_read(&table->lock);
   return count > least;
 }
@@ -200,7 +202,7 @@ struct error *present_release(struct queue *queue, struct mapping *mapping, enum
   *last = false;
   /* A hold that was taken before an OACC_* copy out has not used the data since. */
   if (!(mapping->flags & MAPPING_COPIED_OUT)) mapping_note_use(mapping, queue);
-  if (hold == HOLD_STRUCTURED && !finalize && release_if_not_last(table, mapping)) return NULL;
+  if (hold != HOLD_ABI && !finalize && release_if_not_last(table, mapping, hold)) return NULL;
 
   lock_write(&table->lock);
   if (hold == HOLD_STRUCTURED) drop_count(&mapping->structured, finalize);
@@ -226,7 +228,7 @@ struct error *present_map(struct device *device, void *host, void *address, size
                           enum mapping_flag flag, const char *name) {
   if (!size) return error_new(OACC_ERROR_INVALID_ARGUMENT, "cannot map 0 bytes at %p", host);
   TRY(check_range(host, size));
-  struct mapping *mapping = malloc(sizeof *mapping);
+  struct mapping *mapping = records_take(&mapping_records);
   if (!mapping) return error_no_host_memory();
   *mapping = (struct mapping){.host = host,
                               .device = address,
@@ -247,7 +249,7 @@ struct error *present_map(struct device *device, void *host, void *address, size
                                 : table_insert(device, mapping);
   unlock_write(&device->present->lock);
   if (error)
-    free(mapping);
+    records_put(&mapping_records, mapping);
   else
     mapping_report(ACTIVITY_CREATE, device, NULL, mapping);
   return error;

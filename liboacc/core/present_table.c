@@ -2,6 +2,7 @@
 #include "core/present_table.h"
 #include <stdlib.h>
 
+struct records mapping_records = {.size = sizeof(struct mapping)};
 static void (*_Atomic handle_hook)(struct mapping *);
 
 void present_set_handle_hook(void (*hook)(struct mapping *)) { handle_hook = hook; }
@@ -68,7 +69,7 @@ void mapping_report(enum activity_kind kind, struct device *device, struct queue
 }
 
 void mapping_release_memory(struct device *device, struct mapping *mapping, queue_mark last_use) {
-  if (mapping->flags & MAPPING_SHARES_BLOCK) {
+  if (mapping->block && mapping->flags & MAPPING_SHARES_BLOCK) {
     if (--mapping->block->sharers) return;
     /* The others may have gone on any queue. */
     error_free(queue_mark_all(device, &last_use));
@@ -85,7 +86,7 @@ void mapping_destroy(struct device *device, struct mapping *mapping, queue_mark 
   mapping_release_memory(device, mapping, last_use);
   if (mapping->attachments) ranges_free_values(mapping->attachments);
   free(mapping->attachments);
-  free(mapping);
+  records_put(&mapping_records, mapping);
 }
 
 void *present_device_address(struct device *device, const void *host, size_t size) {

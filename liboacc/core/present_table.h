@@ -4,6 +4,7 @@
 #define LIBOACC_CORE_PRESENT_TABLE_H
 #include "base/lock.h"
 #include "base/ranges.h"
+#include "base/records.h"
 #include "core/present.h"
 
 struct present_table {
@@ -13,6 +14,8 @@ struct present_table {
   struct ranges by_device;
   bool has_device_index, has_shared_addresses;
 };
+
+extern struct records mapping_records;
 
 static inline bool mapping_is_settled(struct device *device, const struct mapping *mapping) {
   enum { RELEVANT = MAPPING_COPIED_OUT | MAPPING_BUSY | MAPPING_USER_MEMORY | MAPPING_DECLARED };

@@ -54,6 +54,7 @@ static struct error *add_queue(struct device *device, enum queue_role role, int 
                                 .synchronous = role == ROLE_THREAD,
                                 .exposed = role == ROLE_NATIVE};
   state->role = role;
+  state->own_stream = stream;
   pthread_mutex_init(&state->lock, NULL);
   set->states[set->count] = *result = state;
   set->count++;

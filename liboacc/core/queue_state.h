@@ -11,7 +11,8 @@ enum queue_role { ROLE_NAMED, ROLE_THREAD, ROLE_SPARE, ROLE_NATIVE, ROLE_JANITOR
 struct queue_state {
   struct queue queue;
   enum queue_role role;
-  atomic_uint users; /* threads that own or have borrowed it */
+  struct backend_stream *own_stream; /* kept when the user's takes its place */
+  atomic_uint users;                 /* threads that own or have borrowed it */
 
   pthread_mutex_t lock;        /* for the members down to `follows` */
   struct backend_event *link;  /* that other queues wait for */

@@ -43,6 +43,29 @@ START_TEST(every_route_keeps_queue_order) {
     relay(queue, _i < 2 ? MEMORY_PAGEABLE : MEMORY_PINNED, sizes[i]);
 }
 
+/* Enough of them to reach whatever way a backend keeps for frequent small copies. */
+START_TEST(small_copies_have_exact_ends_at_any_alignment) {
+  enum { ROOM = 40 * KIB };
+  static unsigned char from[ROOM], wanted[ROOM], seen[ROOM];
+  unsigned char *device = allocate(MEMORY_DEVICE, ROOM);
+  struct queue *queue = test_queue(ASYNC_SYNC);
+  uint64_t seed = 1;
+  OK(transfer_to_device(queue, device, wanted, ROOM));
+  for (int round = 0; round < 300; round++) {
+    size_t size = 1 + draw(&seed, (size_t)1 << draw(&seed, 16));
+    size_t start = draw(&seed, 64) * (round % 2 ? 16 : 1);
+    fill_randomly(&seed, from, size);
+    memcpy(wanted + start, from, size);
+    OK(transfer_to_device(queue, device + start, from, size));
+    OK(transfer_to_host(queue, seen + start, device + start, size));
+    OK(queue_wait(queue));
+    HOLDS(!memcmp(seen, wanted, ROOM));
+    OK(transfer_to_host(queue, seen, device, ROOM));
+    OK(queue_wait(queue));
+    HOLDS(!memcmp(seen, wanted, ROOM));
+  }
+}
+
 START_TEST(rows_leave_their_gaps_alone) {
   static const size_t shapes[][2] = {{7, 100}, {3000, 3000}, {(size_t)600 * KIB, 3}};
   size_t width = shapes[_i][0];
@@ -130,6 +153,7 @@ START_TEST(on_an_exposed_queue_the_stream_alone_tells_arrival) {
 Suite *test_suite(void) {
   TCase *tests = tcase_create("transfer");
   tcase_add_loop_test(tests, every_route_keeps_queue_order, 0, 4);
+  tcase_add_test(tests, small_copies_have_exact_ends_at_any_alignment);
   tcase_add_loop_test(tests, rows_leave_their_gaps_alone, 0, 3);
   tcase_add_loop_test(tests, unchanged_data_is_not_written_to_read_only_memory, 0, 2);
   tcase_add_test(tests, a_copy_back_spares_dead_frames_and_newer_scalars);

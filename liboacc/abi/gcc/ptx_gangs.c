@@ -5,9 +5,10 @@ enum {
   STEP = 4,    /* each trial has this many times fewer gangs */
   SAMPLES = 2, /* of each trial; the least counts */
   RECHECK_INTERVAL = 61,
-  FEWEST_GANGS = 32
+  FEWEST_GANGS = 2
 };
-static const double worthwhile_ratio = 0.98, changed_ratio = 2, timing_noise = 10e-6;
+static const double worthwhile_ratio = 0.97, plateau_ratio = 1.15, changed_ratio = 2,
+                    timing_noise = 10e-6;
 
 /* A small scalar may be a loop's bound.  Large bit patterns are floating-point values, which often
    change from launch to launch without changing the work. */
@@ -54,7 +55,9 @@ static void learn(struct gang_history *history, double seconds, unsigned full) {
     history->best_seconds = history->trial_seconds;
   }
   history->samples = 0;
-  history->trial = has_won && history->trial / STEP >= FEWEST_GANGS ? history->trial / STEP : 0;
+  /* Dropping gangs that had no iterations gains little, yet the next step may gain much. */
+  bool goes_on = history->trial_seconds < plateau_ratio * history->best_seconds;
+  history->trial = goes_on && history->trial / STEP >= FEWEST_GANGS ? history->trial / STEP : 0;
 }
 
 /* Asking costs a driver call, so a host that runs far ahead asks ever less often. */

@@ -3,7 +3,7 @@
    The kernel's trip count is hidden from us, and filling the GPU is wrong for two kinds of loop: a
    short one spends its time starting idle gangs, and in a reduction each gang retries a
    compare-and-swap against all the others.  So a launch that recurs with the same sizes is timed on
-   the device with ever fewer gangs, for as long as that makes it faster.  Any thread may call. */
+   the device with ever fewer gangs, until that makes it slower.  Any thread may call. */
 #ifndef LIBOACC_ABI_GCC_PTX_GANGS_H
 #define LIBOACC_ABI_GCC_PTX_GANGS_H
 #include "abi/gcc/region.h"

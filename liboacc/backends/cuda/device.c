@@ -50,7 +50,7 @@ static struct error *attach(struct cuda_device *device, int number) {
   TRY(CUDA(cuDeviceGet, &device->device, number));
   TRY(CUDA(cuDevicePrimaryCtxRetain, &device->context, device->device));
   device->max_pitch = attribute(device->device, CU_DEVICE_ATTRIBUTE_MAX_PITCH);
-  pthread_mutex_init(&device->fill_lock, NULL);
+  pthread_mutex_init(&device->kernels_lock, NULL);
   return cuda_enter(device);
 }
 

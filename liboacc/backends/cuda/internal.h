@@ -12,8 +12,10 @@ struct cuda_device {
   CUcontext context; /* the primary one, which the CUDA runtime and its libraries share */
   struct device_properties properties;
   size_t max_pitch;
-  pthread_mutex_t fill_lock;
-  _Atomic(CUfunction) fill_kernel;
+  pthread_mutex_t kernels_lock; /* copy.c's, as are the rest */
+  atomic_bool has_kernels;
+  CUfunction fill_kernel, copy_kernel;
+  atomic_uint small_copies;
 };
 
 struct cuda_stream {
@@ -61,6 +63,8 @@ struct error *cuda_allocate(struct backend_device *, enum memory_kind, size_t si
 void cuda_release(struct backend_device *, enum memory_kind, void *, size_t size);
 struct error *cuda_free_memory(struct backend_device *, size_t *bytes);
 enum memory_kind cuda_classify(const void *, int *number);
+
+/* copy.c */
 struct error *cuda_copy(struct backend_stream *, const struct copy *);
 struct error *cuda_fill(struct backend_stream *, void *address, size_t size, const void *pattern,
                         size_t pattern_size);
