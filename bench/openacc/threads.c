@@ -8,6 +8,9 @@
 #include <string.h>
 #include <unistd.h>
 
+void GOACC_data_start(int, size_t, void **, size_t *, unsigned short *);
+void GOACC_data_end(void);
+
 #pragma weak oacc_program_from_string
 #pragma weak oacc_program_free
 
@@ -18,31 +21,36 @@ static atomic_bool disturbing;
 
 struct looker {
   pthread_t thread;
-  int queue;
-  void (*look)(char *slot, int queue);
+  unsigned seed;
+  void (*look)(char *slot);
   double rate;
 };
 
-static void is_present(char *slot, int queue) {
-  (void)queue;
-  require(acc_is_present(slot, 8), "lookup");
+static void is_present(char *slot) { require(acc_is_present(slot, 8), "lookup"); }
+
+/* `data present(slot[0:8])`, which takes a hold on the thread's own queue and drops it. */
+static void hold(char *slot) {
+  enum { ON_DEVICE = -1, MAP_PRESENT = 6 };
+  GOACC_data_start(ON_DEVICE, 1, (void *[]){slot}, (size_t[]){8}, (unsigned short[]){MAP_PRESENT});
+  GOACC_data_end();
 }
 
-/* What a present clause does on the thread's own queue: take a hold and drop it. */
-static void hold(char *slot, int queue) {
-  acc_create_async(slot, 8, queue);
-  acc_delete_async(slot, 8, queue);
+static int by_address(const void *key, const void *slot) { return (key > slot) - (key < slot); }
+
+/* A search that shares nothing, to show how far the machine itself scales. */
+static void search(char *slot) {
+  require(bsearch(slot, slots, MAPPINGS, SLOT, by_address) == slot, "search");
 }
 
 static void *look_up(void *argument) {
   struct looker *looker = argument;
-  unsigned state = (unsigned)looker->queue, count = 0;
-  looker->look(slots, looker->queue);
+  unsigned state = looker->seed, count = 0;
+  looker->look(slots);
   double start = now(), end;
   do {
     for (int i = 0; i < BATCH; i++, count++) {
       state = state * 1664525U + 1013904223U;
-      looker->look(slots + (size_t)((state >> 8) % MAPPINGS) * SLOT, looker->queue);
+      looker->look(slots + (size_t)((state >> 8) % MAPPINGS) * SLOT);
     }
   } while ((end = now()) - start < SAMPLE_SECONDS);
   looker->rate = count / (end - start);
@@ -69,7 +77,7 @@ static void *disturb(void *work) {
 }
 
 /* Lookups a second, of all threads together, while another repeats DISTURBANCE. */
-static double rate(int threads, void (*look)(char *, int), void (*disturbance)(void)) {
+static double rate(int threads, void (*look)(char *), void (*disturbance)(void)) {
   pthread_t other;
   disturbing = 1;
   if (disturbance) pthread_create(&other, NULL, disturb, (void *)disturbance);
@@ -77,7 +85,7 @@ static double rate(int threads, void (*look)(char *, int), void (*disturbance)(v
   for (int sample = 0; sample < SAMPLES; sample++) {
     struct looker lookers[THREADS];
     for (int i = 0; i < threads; i++) {
-      lookers[i] = (struct looker){.queue = 1 + i, .look = look};
+      lookers[i] = (struct looker){.seed = 1 + (unsigned)i, .look = look};
       pthread_create(&lookers[i].thread, NULL, look_up, &lookers[i]);
     }
     for (int i = 0; i < threads; i++) {
@@ -103,6 +111,7 @@ int main(void) {
   report("lookups_1_thread", 1e-6 * one, "M/s");
   report("lookups_4_threads", 1e-6 * four, "M/s");
   report("lookup_scaling", four / one, "x");
+  report("machine_scaling", rate(THREADS, search, NULL) / rate(1, search, NULL), "x");
   report("lookups_during_copy", 1e-6 * rate(THREADS, is_present, copy), "M/s");
   if (oacc_program_from_string)
     report("lookups_during_build", 1e-6 * rate(THREADS, is_present, build), "M/s");

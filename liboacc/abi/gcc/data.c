@@ -5,6 +5,7 @@
 #include "abi/gcc/goacc.h"
 #include "abi/openacc/entry.h"
 #include "abi/openacc/wait.h"
+#include "base/lock.h"
 #include <alloca.h>
 #include <stdlib.h>
 
@@ -16,7 +17,12 @@ struct data_region {
 };
 
 static _Thread_local struct data_region *innermost;
-static atomic_uint open_regions[MAX_DEVICES];
+/* Counted by queue, which is by thread, so that threads write to different cache lines. */
+static struct { _Alignas(CACHE_LINE) atomic_uint by_device[MAX_DEVICES]; } open_regions[LOCK_LANES];
+
+static atomic_uint *open_count(const struct queue *queue) {
+  return &open_regions[queue->index % LOCK_LANES].by_device[queue->device->index];
+}
 
 bool data_regions_have_device_data(const void *address) {
   for (const struct data_region *region = innermost; region; region = region->outer)
@@ -28,7 +34,10 @@ bool data_regions_have_device_data(const void *address) {
 }
 
 struct error *data_regions_check_closed(const struct device *device) {
-  if (open_regions[device->index] == 0) return NULL;
+  unsigned open = 0;
+  for (unsigned lane = 0; lane < LOCK_LANES; lane++)
+    open += open_regions[lane].by_device[device->index];
+  if (open == 0) return NULL;
   return error_new(OACC_ERROR_INVALID_ARGUMENT,
                    "%s device %d cannot shut down inside a data region",
                    device_type_name(device->type), device->number);
@@ -83,7 +92,7 @@ void GOACC_data_start(int flags, size_t count, void **hosts, size_t *sizes, unsi
     activity_context.construct = construct_of(region);
     struct activity activity;
     report_begin(&activity, ACTIVITY_ENTER_DATA, queue, false);
-    open_regions[queue->device->index]++;
+    ++*open_count(queue);
     boundary_check(enter(clauses));
     entry_finish(queue, &activity, use_device(clauses, hosts));
   }
@@ -103,7 +112,7 @@ void GOACC_data_end(void) {
     struct activity activity;
     report_begin(&activity, ACTIVITY_EXIT_DATA, queue, false);
     entry_finish(queue, &activity, clauses_leave(&region->clauses));
-    open_regions[queue->device->index]--;
+    --*open_count(queue);
   }
   free(region);
 }
