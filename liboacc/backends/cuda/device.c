@@ -22,7 +22,7 @@ struct error *cuda_describe(int number, struct device_properties *properties) {
   TRY(CUDA(cuDeviceGet, &device, number));
   TRY(CUDA(cuDriverGetVersion, &version));
   *properties = (struct device_properties){
-      .vendor = "NVIDIA",
+      .vendor = "Nvidia",
       .local_memory = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN),
       .max_group_size = attribute(device, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK),
       .max_group_shape = {attribute(device, CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X),
