@@ -33,12 +33,11 @@ static const char *saturation(struct context *context, enum scalar to, enum scal
   if (is_real(from))
     return format(context, "a != a ? (%s)0 : a >= 0x1p%df ? %s : a <= %s ? %s : (%s)a", name,
                   __builtin_popcountll(highest(to)), high, low, low, name);
-  const char *result = format(context, "(%s)a", name);
+  const char *own = scalar_name(from);
   if (highest(from) > highest(to))
-    result = format(context, "a > (%s)%s ? %s : %s", scalar_name(from), high, high, result);
-  if (!is_unsigned(from) && (is_unsigned(to) || scalar_size(from) > scalar_size(to)))
-    result = format(context, "a < (%s)%s ? %s : %s", scalar_name(from), low, low, result);
-  return result;
+    return format(context, "clamp(a, (%s)%s, (%s)%s)", own, is_unsigned(from) ? "0" : low, own,
+                  high);
+  return is_unsigned(to) ? format(context, "max(a, (%s)0)", own) : "a";
 }
 
 static const char *scalar_conversion(struct parser *parser, const struct token *name,

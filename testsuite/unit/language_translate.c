@@ -190,7 +190,7 @@ START_TEST(only_used_functions_are_printed) {
   struct translation translation;
   ck_assert_ptr_null(try_source(BODY("*p = clamp(n, 0, 1);"), NULL, (enum target)_i, &translation));
   ck_assert_ptr_nonnull(strstr(translation.code.bytes, "__oacc_min_int"));
-  ck_assert_ptr_null(strstr(translation.code.bytes, "__oacc_min_uint"));
+  ck_assert_ptr_null(strstr(translation.code.bytes, "__oacc_min_long"));
   ck_assert_ptr_null(strstr(translation.code.bytes, "float2"));
   translation_free(&translation);
 }

@@ -53,7 +53,11 @@ __constant int primes[] = {2, 3, 5, 7, WIDTH + 5};
 __constant int count = sizeof primes / sizeof primes[0];
 __constant float halves[2][2] = {0.5, 1, {1.5f, 2}};
 __constant struct pair origin = {'x', M_PI};
+#if defined __OACC_HOST__ || defined __OACC_CUDA__
 __constant double beyond = -INFINITY;
+#else /* NVIDIA's OpenCL takes INFINITY for no constant */
+__constant double beyond = -DBL_MAX * 2;
+#endif
 
 /* Names that mean something to C++, to CUDA or to the C library. */
 int new(int class, int this) { return class - this; }
@@ -149,6 +153,7 @@ void check_integers(__global int *results, int zero) {
   CHECK(sub_sat(u + 1, 2u) == 0 && sub_sat(zero, INT_MIN) == INT_MAX && sub_sat(l, 5L) == -5);
   CHECK(hadd(UINT_MAX + u, UINT_MAX) == UINT_MAX && rhadd(zero + 1, 2) == 2 && hadd(zero - 1, -2) == -2);
   CHECK(clamp(zero + 9, 1, 5) == 5 && min(l - 1, 1L) == -1 && max(u - 1, 1u) == UINT_MAX);
+  CHECK(clamp(zero + 900, 0, 255) == 255 && clamp(zero + 9, 0, 255) != 255 && clamp(l - 9, 0L, 5L) == 0);
   CHECK(clz(u) == 32 && clz(zero + 1) == 31 && clz(l + 1) == 63 && clz((char)(c - 1)) == 0);
   CHECK(clz((ushort)(u + 1)) == 15 && clz(l) == 64 && clz(c) == 8);
   CHECK(popcount(zero - 1) == 32 && popcount(l - 1) == 64 && popcount((char)(c - 1)) == 8);
