@@ -33,6 +33,14 @@ static const char *likely_cause(CUresult result) {
 }
 
 struct error *cuda_error(const char *call, CUresult result) {
+  /* The driver can no longer name this one itself. */
+  if (result == CUDA_ERROR_DEINITIALIZED)
+    return error_new(
+        OACC_ERROR_NO_DEVICE,
+        "%s failed: the process is exiting, and the CUDA driver has already shut down\n"
+        "  finish the device's work before main returns, or call acc_init before "
+        "registering the exit handler",
+        call);
   const char *name = NULL;
   const char *meaning = NULL;
   cuda.cuGetErrorName(result, &name);
