@@ -25,7 +25,7 @@ static struct error *resolve(acc_device_t asked, enum device_type *type) {
     return device_default_type(type);
   case acc_device_not_host:
     TRY(device_current_type(type));
-    return *type == DEVICE_HOST ? device_accelerator_type(type) : NULL;
+    return *type == DEVICE_HOST || *type == DEVICE_MULTICORE ? device_accelerator_type(type) : NULL;
   case acc_device_none:
     return error_new(OACC_ERROR_NO_DEVICE, "acc_device_none names no device");
   case acc_device_radeon:
