@@ -57,6 +57,24 @@ Target target_of(tree clause, int slot) {
   return target;
 }
 
+/* For the reduction of a C++ reference GCC maps the reference itself.  This maps its target, in the
+   form that GCC gives a written copy clause. */
+void map_through_references(gomp_target *stmt) {
+  for (tree clause = gimple_omp_target_clauses(stmt); clause; clause = OMP_CLAUSE_CHAIN(clause)) {
+    if (!is_map(clause, GOMP_MAP_TOFROM)) continue;
+    tree decl = OMP_CLAUSE_DECL(clause);
+    if (!DECL_P(decl) || TREE_CODE(TREE_TYPE(decl)) != REFERENCE_TYPE) continue;
+    tree reference = build_omp_clause(OMP_CLAUSE_LOCATION(clause), OMP_CLAUSE_MAP);
+    OMP_CLAUSE_SET_MAP_KIND(reference, GOMP_MAP_FIRSTPRIVATE_REFERENCE);
+    OMP_CLAUSE_DECL(reference) = decl;
+    OMP_CLAUSE_SIZE(reference) = size_zero_node;
+    OMP_CLAUSE_CHAIN(reference) = OMP_CLAUSE_CHAIN(clause);
+    OMP_CLAUSE_CHAIN(clause) = reference;
+    OMP_CLAUSE_DECL(clause) = build_simple_mem_ref(decl);
+    OMP_CLAUSE_SIZE(clause) = TYPE_SIZE_UNIT(TREE_TYPE(TREE_TYPE(decl)));
+  }
+}
+
 } // namespace
 
 struct Reader::Capture {
@@ -92,6 +110,8 @@ void Reader::bind_firstprivate(Capture &capture, int slot) {
     Var *input =
         new_input(decl, scalar, {scalar == Type::Pointer ? Input::Lookup : Input::Value, slot});
     input->restricted &= !indirect;
+    if (input->name == "this" && scalar == Type::Pointer && !indirect)
+      input->target.size = std::max<int64_t>(constant_size(TREE_TYPE(type)), 0);
     Place own = bind_private(decl);
     if (own.address) own.address->var->read_only = !usage.written.count(decl);
     write_place(own, value_of(input));
@@ -192,6 +212,7 @@ std::vector<tree> Reader::read_region(gomp_target *stmt, Region &region) {
   in_region = true;
   loops_are_auto = region.construct == Region::Kernels;
   usage.scan(gimple_omp_body(stmt));
+  if (!is_fortran()) map_through_references(stmt);
 
   Capture capture{stmt, region, {}};
   std::vector<std::pair<tree, int>> sections;
@@ -231,7 +252,12 @@ std::vector<tree> Reader::read_region(gomp_target *stmt, Region &region) {
     if (!reduction) continue;
     emit(assign(reduction->partial, identity(*reduction)));
     append(region.body, before);
-    if (reduction->address) region.reductions.push_back(*reduction);
+    if (!reduction->address) continue;
+    /* A reference has just been set from an input, and no pass looks at this address. */
+    for (auto set = region.body.rbegin(); set != region.body.rend(); ++set)
+      if (set->kind == Stmt::Assign && set->var == reduction->address->var)
+        reduction->address = set->values[0];
+    region.reductions.push_back(*reduction);
   }
   read_sequence(gimple_omp_body(stmt));
   append(region.body, after);

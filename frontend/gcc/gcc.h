@@ -32,6 +32,7 @@ Type scalar_type(tree type);
 int64_t constant_size(tree type);
 std::string source_name(tree decl);
 bool is_fortran();
+tree new_static_variable(const char *name, tree type);
 inline bool has_attribute(tree decl, const char *name) {
   return lookup_attribute(name, DECL_ATTRIBUTES(decl)) != NULL_TREE;
 }

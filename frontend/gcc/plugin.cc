@@ -63,7 +63,18 @@ void before_lowering() {
   gimple_set_body(function, body);
 }
 
+tree describe_if_data_directive(gimple_stmt_iterator *at, bool *, walk_stmt_info *) {
+  gimple *stmt = gsi_stmt(*at);
+  if (is_a<gomp_target *>(stmt) && is_gimple_omp_oacc(stmt) && !is_gimple_omp_offloaded(stmt))
+    describe_directive(symbols, at);
+  return NULL_TREE;
+}
+
 void after_lowering() {
+  gimple_seq body = gimple_body(current_function_decl);
+  walk_stmt_info walk = {};
+  if (!seen_error()) walk_gimple_seq_mod(&body, describe_if_data_directive, nullptr, &walk);
+  gimple_set_body(current_function_decl, body);
   for (const Pending &region : pending) {
     tree outlined = gimple_omp_target_child_fn(region.stmt);
     if (!outlined || seen_error()) continue;
@@ -120,9 +131,7 @@ std::pair<tree, tree> embed(const Record &record) {
   for (const std::string &name : record.globals) add(symbols.addresses.at(name));
   CONSTRUCTOR_APPEND_ELT(entries, NULL_TREE, null_pointer_node);
   tree type = build_array_type_nelts(ptr_type_node, entries->length());
-  tree table = build_decl(UNKNOWN_LOCATION, VAR_DECL, create_tmp_var_name("oacc_addresses"), type);
-  TREE_STATIC(table) = TREE_ADDRESSABLE(table) = TREE_USED(table) = 1;
-  DECL_ARTIFICIAL(table) = DECL_IGNORED_P(table) = 1;
+  tree table = new_static_variable("oacc_addresses", type);
   DECL_INITIAL(table) = build_constructor(type, entries);
   TREE_STATIC(DECL_INITIAL(table)) = TREE_CONSTANT(DECL_INITIAL(table)) = 1;
   varpool_node::add(table);
@@ -218,6 +227,8 @@ int plugin_init(plugin_name_args *plugin, plugin_gcc_version *version) {
     }
     *option = true;
   }
+  /* The plugin takes `kernels` whole; GCC's way of cutting it up fails on valid programs. */
+  param_openacc_kernels = OPENACC_KERNELS_PARLOOPS;
   add_step(plugin->base_name, read_data, before_lowering, PASS_POS_INSERT_BEFORE);
   add_step(plugin->base_name, number_data, after_lowering, PASS_POS_INSERT_AFTER);
   register_callback(plugin->base_name, PLUGIN_REGISTER_GGC_ROOTS, nullptr,

@@ -136,6 +136,8 @@ inline bool is_reference(tree decl) { return lang_hooks.decls.omp_privatize_by_r
 
 /* slots.cc: renumbers the region's slots as GCC laid them out when it lowered the region. */
 void number_slots(gomp_target *, const std::vector<tree> &clauses, Region &);
+/* Tells the runtime the position of the lowered data directive at AT, and the names of its data. */
+void describe_directive(Symbols &, gimple_stmt_iterator *at);
 /* The clause's data as the program wrote it, as far as that can be told: "u[0:n]". */
 std::string clause_name(tree clause);
 /* "copy" or "copyin" if GCC added such a clause by itself, else nothing. */

@@ -91,25 +91,55 @@ std::string implicit_transfer(gomp_target *stmt, tree clause) {
 }
 
 /* Each slot is a field of the record that GCC sends, and a variable's field names the variable. */
-void number_slots(gomp_target *stmt, const std::vector<tree> &clauses, Region &region) {
+std::optional<std::vector<int>> slot_numbers(gomp_target *stmt, const std::vector<tree> &clauses) {
   tree data = gimple_omp_target_data_arg(stmt);
   tree field = data ? TYPE_FIELDS(TREE_TYPE(TREE_VEC_ELT(data, 0))) : NULL_TREE;
   std::vector<int> numbers;
-  std::vector<Slot> slots;
+  int count = 0;
   bool shares_slot = false;
-  for (size_t i = 0; i < clauses.size(); i++) {
-    tree decl = OMP_CLAUSE_DECL(clauses[i]);
+  for (tree clause : clauses) {
+    tree decl = OMP_CLAUSE_DECL(clause);
     bool has_slot = field && !shares_slot &&
-                    (!DECL_P(decl) || !is_declared(decl) || DECL_ABSTRACT_ORIGIN(field) == decl);
-    numbers.push_back(has_slot ? int(slots.size()) : shares_slot ? int(slots.size()) - 1 : -1);
-    shares_slot =
-        is_map(clauses[i]) && !DECL_P(decl) && OMP_CLAUSE_MAP_ZERO_BIAS_ARRAY_SECTION(clauses[i]);
-    if (!has_slot) continue;
-    slots.push_back(region.slots[i]);
-    field = DECL_CHAIN(field);
+                    (!DECL_P(decl) || !is_declared(decl) || DECL_NAME(field) == DECL_NAME(decl));
+    numbers.push_back(has_slot ? count++ : shares_slot ? count - 1 : -1);
+    shares_slot = is_map(clause) && !DECL_P(decl) && OMP_CLAUSE_MAP_ZERO_BIAS_ARRAY_SECTION(clause);
+    if (has_slot) field = DECL_CHAIN(field);
   }
+  if (field) return {};
+  return numbers;
+}
+
+void describe_directive(Symbols &symbols, gimple_stmt_iterator *at) {
+  auto *stmt = as_a<gomp_target *>(gsi_stmt(*at));
+  std::vector<tree> clauses;
+  for (tree clause = gimple_omp_target_clauses(stmt); clause; clause = OMP_CLAUSE_CHAIN(clause))
+    if (is_map(clause) && OMP_CLAUSE_MAP_KIND(clause) < GOMP_MAP_LAST) clauses.push_back(clause);
+  Position position = position_of(gimple_location(stmt));
+  if (!position.line || strchr(position.file, '\n')) return;
+  std::string text = "1\n" + std::to_string(position.line) + "\n" + position.file + "\n" +
+                     source_name(current_function_decl) + "\n";
+  std::vector<int> numbers = slot_numbers(stmt, clauses).value_or(std::vector<int>());
+  for (size_t i = 0, next = 0; i < numbers.size(); i++)
+    if (numbers[i] == int(next)) text += clause_name(clauses[i]) + "\n", next++;
+
+  static tree function = symbols.keep(build_fn_decl(
+      "oacc_plugin_describe",
+      build_function_type_list(void_type_node, const_ptr_type_node, ptr_type_node, NULL_TREE)));
+  tree cache = new_static_variable("oacc_directive", ptr_type_node);
+  varpool_node::finalize_decl(cache);
+  gcall *made = gimple_build_call(function, 2, build_string_literal(unsigned(text.size() + 1), text.c_str()),
+                                  build_fold_addr_expr(cache));
+  gimple_set_location(made, gimple_location(stmt));
+  gsi_insert_before_without_update(at, made, GSI_SAME_STMT);
+}
+
+void number_slots(gomp_target *stmt, const std::vector<tree> &clauses, Region &region) {
+  std::vector<int> numbers = slot_numbers(stmt, clauses).value_or(std::vector<int>());
+  bool agrees = numbers.size() == clauses.size();
+  std::vector<Slot> slots;
+  for (size_t i = 0; i < numbers.size(); i++)
+    if (numbers[i] == int(slots.size())) slots.push_back(region.slots[i]);
   region.slots = slots;
-  bool agrees = field == NULL_TREE;
   auto renumber = [&](int &slot) {
     if (slot >= 0) slot = size_t(slot) < numbers.size() ? numbers[slot] : -1;
   };

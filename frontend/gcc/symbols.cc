@@ -79,6 +79,14 @@ bool is_declared(tree decl) {
          !has_attribute(decl, "omp declare target link");
 }
 
+tree new_static_variable(const char *name, tree type) {
+  tree decl = build_decl(UNKNOWN_LOCATION, VAR_DECL, create_tmp_var_name(name), type);
+  TREE_STATIC(decl) = TREE_ADDRESSABLE(decl) = TREE_USED(decl) = 1;
+  DECL_ARTIFICIAL(decl) = DECL_IGNORED_P(decl) = 1;
+  SET_DECL_ASSEMBLER_NAME(decl, DECL_NAME(decl));
+  return decl;
+}
+
 tree Symbols::keep(tree node) {
   kept = tree_cons(NULL_TREE, node, kept);
   return node;

@@ -71,8 +71,7 @@ Value fold_identity(Op op, Value a, Value b) {
     if (op == Op::Equal && is_comparison(tested->op)) return is_false(tested);
   }
   if (is_integer(b, 1) && (op == Op::Multiply || op == Op::Divide)) return a;
-  if (is_integer(b, 1) && op == Op::And && a->op == Op::Convert &&
-      is_comparison(a->operands[0]->op))
+  if (is_integer(b, 1) && op == Op::And && is_comparison((a->op == Op::Convert ? a->operands[0] : a)->op))
     return a;
   if (op == Op::Subtract && is_foldable(b) && b->value > 0 && is_signed(b->type))
     return binary(Op::Add, a, integer(b->type, -b->value));
@@ -86,6 +85,11 @@ Value fold_identity(Op op, Value a, Value b) {
 bool widens(Type from, Type to) {
   return is_integer(from) && is_integer(to) && type_size(from) < type_size(to) &&
          (is_signed(to) || !is_signed(from));
+}
+
+/* The address of an optional argument's copy, or null. */
+bool is_optional_address(Value value) {
+  return value->op == Op::Select && value->operands[1]->op == Op::Address && is_integer(value->operands[2], 0);
 }
 
 Value rebuild(Value old, std::vector<Value> parts) {
@@ -105,6 +109,7 @@ Value rebuild(Value old, std::vector<Value> parts) {
     if (old->op >= Op::Add && old->op <= Op::GreaterEqual)
       return binary(old->op, parts[0], parts[1]);
     Expr copy = *old;
+    if (old->op == Op::Load && is_optional_address(parts[0])) parts[0] = parts[0]->operands[1];
     copy.operands = std::move(parts);
     return intern(std::move(copy));
   }
@@ -237,6 +242,8 @@ Value binary(Op op, Value a, Value b) {
   if (op != Op::ShiftLeft && op != Op::ShiftRight) b = convert(a->type, b);
   if (is_foldable(a) && is_foldable(b))
     if (Value folded = fold_constants(op, a, b)) return folded;
+  if ((op == Op::Equal || op == Op::NotEqual) && is_optional_address(a) && is_integer(b, 0))
+    return binary(op, a->operands[0], b);
   if (is_integer(a->type))
     if (Value folded = fold_identity(op, a, b)) return folded;
   return node(op, is_comparison(op) ? Type::I32 : a->type, {a, b});

@@ -9,7 +9,7 @@ namespace {
 constexpr size_t most_conditions = 24;
 
 std::string quoted(const Var *var) {
-  return var && !var->name.empty() ? "'" + var->name + "'" : "a computed address or value";
+  return var && !var->name.empty() ? "'" + var->name + "'" : "an unnamed variable";
 }
 
 std::optional<Reduction::Operator> operator_of(Value value) {
@@ -72,15 +72,11 @@ void find_extremes(Body &body) {
   for (size_t i = 0; i + 2 < body.size(); i++) {
     if (body[i].kind != Stmt::Jump || body[i].values.empty()) continue;
     size_t at = i + 1;
-    /* The candidate may be loaded a second time. */
-    bool reloads = i > 0 && i + 3 < body.size() && body[i - 1].kind == Stmt::Assign &&
-                   body[at].kind == Stmt::Assign && body[at].values[0]->op == Op::Load &&
-                   same(body[i - 1].values[0], body[at].values[0]);
     if (body[at].kind != Stmt::Assign || body[at + 1].kind != Stmt::Label ||
         body[at + 1].label != body[i].label)
       continue;
     Value taken = is_false(body[i].values[0]), old = value_of(body[at].var);
-    Value candidate = reloads ? value_of(body[i - 1].var) : body[at].values[0];
+    Value candidate = body[at].values[0];
     if (taken->op < Op::Less || taken->op > Op::GreaterEqual) continue;
     bool greater = taken->op >= Op::Greater;
     Value left = taken->operands[0], right = taken->operands[1];
@@ -196,6 +192,7 @@ private:
 } // namespace
 
 void find_parallel_loops(Body &body, const VarSet &live_after) {
+  fold_temporaries(body);
   each_loop(body, [](Loop &loop) { find_extremes(loop.body); });
   simplify(body, live_after);
   Analysis analysis(body, live_after);

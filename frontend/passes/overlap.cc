@@ -115,12 +115,24 @@ Value strides_apart(const Footprint &a, const Footprint &b) {
   return condition;
 }
 
+/* As a(i, j) and a(i, j - 1) are in the loop over j: no test at run time could help. */
+bool are_rows_apart(const Footprint &a, const Footprint &b) {
+  constexpr int farthest = 8;
+  for (const Term &term : a.terms) {
+    if (!term.own || term.stride.constant() || !has_term(b, term)) continue;
+    for (int rows = -farthest; rows <= farthest; rows++)
+      if (rows && (a.start - b.start + term.stride * Polynomial(rows)).constant()) return true;
+  }
+  return false;
+}
+
 } // namespace
 
 Value never_meet(const Loop &loop, const Subscripts &subscripts, const Access &a, const Access &b) {
   std::optional<Footprint> first = footprint(loop, subscripts, a);
   std::optional<Footprint> second = footprint(loop, subscripts, b);
   if (!first || !second) return nullptr;
+  if (are_rows_apart(*first, *second)) return integer(Type::I32, 0);
   Value by_stride = strides_apart(*first, *second);
   std::optional<int64_t> distance = (first->start - second->start).constant();
   bool same_strides = std::all_of(first->terms.begin(), first->terms.end(),

@@ -12,7 +12,7 @@ void inline_calls(Body &, const Unit &);
 
 /* simplify.cc: propagates values, and drops dead code and needless jumps. */
 void simplify(Body &, const VarSet &live_after = {});
-/* Folds temporaries into their one use, for the reader of the kernel.  It comes last. */
+/* Folds temporaries into their one use, loads too. */
 void fold_temporaries(Body &);
 
 /* liveness.cc */

@@ -12,6 +12,7 @@
 struct data_region {
   struct data_region *outer;
   const void *caller;
+  const struct site *site;
   struct clauses clauses; /* with no queue if its `if` was false */
   struct slot slots[];
 };
@@ -22,6 +23,14 @@ static struct { _Alignas(CACHE_LINE) atomic_uint by_device[MAX_DEVICES]; } open_
 
 static atomic_uint *open_count(const struct queue *queue) {
   return &open_regions[queue->index % LOCK_LANES].by_device[queue->device->index];
+_Thread_local const struct region_directive *region_next_directive;
+
+static struct region_directive take_description(size_t slot_count) {
+  struct region_directive described = {0};
+  if (region_next_directive) described = *region_next_directive;
+  region_next_directive = NULL;
+  if (described.slot_count != slot_count) described.slots = NULL;
+  return described;
 }
 
 bool data_regions_have_device_data(const void *address) {
@@ -65,7 +74,7 @@ static struct error *check_present(const struct clauses *clauses) {
     const struct slot *slot = &clauses->slots[i];
     if (slot->role == ROLE_DATA && slot->flags & SLOT_PRESENT && slot->size &&
         !present_device_address(device, slot->host, slot->size))
-      return present_absent_error(device, slot->host, slot->size, NULL);
+      return present_absent_error(device, slot->host, slot->size, slot->name);
   }
   return NULL;
 }
@@ -83,12 +92,14 @@ static enum construct construct_of(const struct data_region *region) {
 void GOACC_data_start(int flags, size_t count, void **hosts, size_t *sizes, unsigned short *kinds) {
   struct data_region *region = malloc(sizeof *region + count * sizeof *region->slots);
   if (!region) boundary_fail(error_no_host_memory());
-  *region = (struct data_region){.outer = innermost, .caller = CALLER};
+  struct region_directive described = take_description(count);
+  *region = (struct data_region){.outer = innermost, .caller = CALLER, .site = described.site};
   if (!goacc_flag(flags, GOACC_IF_FALSE)) {
     struct queue *queue = entry_queue(entry_begin(CONSTRUCT_DATA, CALLER), ASYNC_SYNC);
     struct clauses *clauses = &region->clauses;
     *clauses = (struct clauses){.queue = queue, .count = count, .slots = region->slots};
-    boundary_check(clauses_read(clauses, hosts, sizes, kinds, NULL));
+    activity_context.site = described.site;
+    boundary_check(clauses_read(clauses, hosts, sizes, kinds, described.slots));
     activity_context.construct = construct_of(region);
     struct activity activity;
     report_begin(&activity, ACTIVITY_ENTER_DATA, queue, false);
@@ -107,8 +118,8 @@ void GOACC_data_end(void) {
   innermost = region->outer;
   struct queue *queue = region->clauses.queue;
   if (queue) {
-    activity_context =
-        (struct activity_context){.construct = construct_of(region), .caller = region->caller};
+    activity_context = (struct activity_context){
+        .construct = construct_of(region), .site = region->site, .caller = region->caller};
     struct activity activity;
     report_begin(&activity, ACTIVITY_EXIT_DATA, queue, false);
     entry_finish(queue, &activity, clauses_leave(&region->clauses));
@@ -169,14 +180,16 @@ struct directive {
 };
 
 static void run_directive(const struct directive *directive, va_list *waits) {
+  struct region_directive described = take_description(directive->count);
   if (goacc_flag(directive->flags, GOACC_IF_FALSE)) return;
   struct device *device = entry_begin(directive->construct, directive->caller);
+  activity_context.site = described.site;
   struct clauses clauses = {.queue = entry_queue(device, directive->async),
                             .count = directive->count,
                             .slots = alloca((directive->count + 1) * sizeof(struct slot)),
                             .hold = HOLD_DYNAMIC};
-  boundary_check(
-      clauses_read(&clauses, directive->hosts, directive->sizes, directive->kinds, NULL));
+  boundary_check(clauses_read(&clauses, directive->hosts, directive->sizes, directive->kinds,
+                              described.slots));
   enum direction direction = directive->direction;
   if (direction == AS_ITS_KINDS_SAY) direction = direction_of(&clauses);
   if (directive->construct != CONSTRUCT_DECLARE)

@@ -58,6 +58,15 @@ void region_unregister(region_function *, struct region_code *);
 /* Null if none is registered for the type. */
 struct region_code *region_find(region_function *, enum device_type);
 
+/* What the plugin knows of a data directive.  It lives as long as the process. */
+struct region_directive {
+  const struct site *site;
+  size_t slot_count; /* 0 if the slots have no names */
+  const struct region_slot *slots;
+};
+/* Of this thread's next data directive, which takes it; or null. */
+extern _Thread_local const struct region_directive *region_next_directive;
+
 /* Registered code of one object file, which may have globals that must be present on a device
    before any data operation there.  The owner sets the first two members. */
 struct region_unit {

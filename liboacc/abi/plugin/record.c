@@ -123,7 +123,7 @@ static void read_routine(struct parser *parser, struct record_routine *routine) 
 
 static void read_input(struct parser *parser, const struct record_region *region,
                        struct record_input *input) {
-  input->kind = (enum input_kind)number(parser, 0, INPUT_COPY);
+  input->kind = (enum input_kind)number(parser, 0, INPUT_MEMBER);
   size_t slots = input->kind == INPUT_FRAME ? 1 : region->slot_count;
   input->slot = index_below(parser, slots);
   input->data_slot = index_below(parser, slots);

@@ -65,7 +65,8 @@ enum input_kind {
   INPUT_OUTPUT,   /* where to leave a scalar of `size` bytes */
   INPUT_FRAME,    /* device memory that the region's kernels share */
   INPUT_IS_GIVEN, /* an int: whether the slot's host address is not null */
-  INPUT_COPY      /* a copy of `size` bytes of the slot; if that is 0, of all */
+  INPUT_COPY,      /* a copy of `size` bytes of the slot; if that is 0, of all */
+  INPUT_MEMBER /* the host's bytes at `offset` from the pointer in the slot; only for estimates */
 };
 
 struct record_input {

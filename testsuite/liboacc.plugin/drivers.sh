@@ -1,0 +1,49 @@
+#!/bin/bash
+# The drivers stand in for GCC: separate compilation, archives, stock objects, OpenMP and their options.
+# { dg-require plugin }
+export ACC_DEVICE_TYPE=emulator
+mkdir "a folder"
+ln -s "$BUILD/bin/oacc-gcc" "a folder/cc"
+driver="$PWD/a folder/cc"
+
+cat >main.c <<'END'
+#include "routines.h"
+int stock(void);
+int main(void) {
+  int failures = 0, unused[4] = {0};
+#pragma omp parallel for reduction(+ : failures)
+  for (int i = 0; i < 4; i++) {
+    int result = 0;
+#pragma acc serial copyout(result)
+    result = weigh(i) + unused[i];
+    failures += result != weigh(i);
+  }
+  return failures || stock() != 7;
+}
+END
+cat >stock.c <<'END'
+int stock(void) {
+  int result = 0;
+#pragma acc serial copyout(result)
+  result = 7;
+  return result;
+}
+END
+"$driver" -c -Wall -Werror "$AREA/parts/weights.c"
+ar rcs libweights.a weights.o
+$CC -fopenacc -foffload=disable -c stock.c
+"$driver" -c -fopenmp -I"$AREA/parts" -fdump-oacc-kernels -fopt-info-oacc main.c 2>report
+grep 'main.c:8: note: implicit copy(unused)' report
+if grep result report; then exit 1; fi
+grep -q 'OACC_KERNEL(main_line8)' main.c.oacc-gpu.c main.c.oacc-host.c
+# shellcheck disable=SC2086 # several words
+"$driver" -fopenmp $SANITIZE_LIBS main.o stock.o -L. -lweights -o program
+env -u LD_LIBRARY_PATH ./program
+
+# Asking about the compiler links nothing.
+"$driver" -v 2>&1 | grep 'gcc version'
+[[ $(echo _OPENACC | "$driver" -E -P -) =~ ^[0-9]{6}$ ]]
+
+headers=$(dirname "$(find "$TOP/testsuite" -name expect.h)")
+if "$driver" -Werror -c -I"$headers" "$AREA/limits.c" 2>/dev/null; then exit 1; fi
+"$driver" -Werror -Wno-oacc-device -c -I"$headers" "$AREA/limits.c"
