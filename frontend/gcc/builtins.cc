@@ -95,7 +95,7 @@ bool Reader::read_math(gcall *stmt, const std::string &name) {
   } else if (is_integer(type)) {
     stem = name.substr(0, name.find_last_not_of("l123468") + 1);
     if (type_size(type) > 8 || !is_among(stem, "clz ctz popcount parity ffs bswap")) return false;
-    computed = bit_function(stem, argument(stmt, 0));
+    computed = bit_function(stem, convert(stem == "bswap" ? result : type, argument(stmt, 0)));
   } else if (is_among(stem, real_functions)) {
     computed = apply(result, stem + suffix, arguments());
   } else if (is_among(stem, prelude_functions)) {
@@ -194,7 +194,7 @@ bool Reader::read_output(gcall *stmt, const std::string &name) {
   return true;
 }
 
-/* The runtime puts the status in place of a closing #. */
+/* The runtime puts the status in place of a # that ends the first line. */
 bool Reader::read_stop(gcall *stmt, const std::string &name) {
   std::string where = std::string(here.file) + ":" + std::to_string(here.line);
   auto text = [&](unsigned index) { return string_at(gimple_call_arg(stmt, index)).value_or(""); };
@@ -205,11 +205,12 @@ bool Reader::read_stop(gcall *stmt, const std::string &name) {
   } else if (is_among(name, "exit _exit _Exit")) {
     emit(stop("", argument(stmt, 0)));
   } else if (is_among(name, "_gfortran_stop_numeric _gfortran_error_stop_numeric")) {
-    emit(stop(name == "_gfortran_stop_numeric" ? "STOP #" : "ERROR STOP #", argument(stmt, 0)));
+    emit(stop(name == "_gfortran_stop_numeric" ? "STOP #" : "ERROR STOP #\nError termination.",
+              argument(stmt, 0)));
   } else if (name == "_gfortran_stop_string") {
     emit(stop(text(0).empty() ? "" : "STOP " + text(0), wide(0)));
   } else if (name == "_gfortran_error_stop_string") {
-    emit(stop("ERROR STOP " + text(0), wide(1)));
+    emit(stop("ERROR STOP " + text(0) + "\nError termination.", wide(1)));
   } else if (is_among(name,
                       "_gfortran_runtime_error _gfortran_runtime_error_at _gfortran_os_error_at")) {
     std::string message = text(name != "_gfortran_runtime_error");

@@ -57,21 +57,23 @@ Target target_of(tree clause, int slot) {
   return target;
 }
 
-/* For the reduction of a C++ reference GCC maps the reference itself.  This maps its target, in the
-   form that GCC gives a written copy clause. */
+/* For the reduction of a C++ reference GCC maps only the reference itself. */
+bool maps_reference(tree clause) {
+  return !is_fortran() && is_map(clause, GOMP_MAP_TOFROM) && DECL_P(OMP_CLAUSE_DECL(clause)) &&
+         TREE_CODE(TREE_TYPE(OMP_CLAUSE_DECL(clause))) == REFERENCE_TYPE;
+}
+
+/* Puts a clause for the target before each of those, as Fortran has for its dummies. */
 void map_through_references(gomp_target *stmt) {
-  for (tree clause = gimple_omp_target_clauses(stmt); clause; clause = OMP_CLAUSE_CHAIN(clause)) {
-    if (!is_map(clause, GOMP_MAP_TOFROM)) continue;
-    tree decl = OMP_CLAUSE_DECL(clause);
-    if (!DECL_P(decl) || TREE_CODE(TREE_TYPE(decl)) != REFERENCE_TYPE) continue;
-    tree reference = build_omp_clause(OMP_CLAUSE_LOCATION(clause), OMP_CLAUSE_MAP);
-    OMP_CLAUSE_SET_MAP_KIND(reference, GOMP_MAP_FIRSTPRIVATE_REFERENCE);
-    OMP_CLAUSE_DECL(reference) = decl;
-    OMP_CLAUSE_SIZE(reference) = size_zero_node;
-    OMP_CLAUSE_CHAIN(reference) = OMP_CLAUSE_CHAIN(clause);
-    OMP_CLAUSE_CHAIN(clause) = reference;
-    OMP_CLAUSE_DECL(clause) = build_simple_mem_ref(decl);
-    OMP_CLAUSE_SIZE(clause) = TYPE_SIZE_UNIT(TREE_TYPE(TREE_TYPE(decl)));
+  for (tree *at = gimple_omp_target_clauses_ptr(stmt); *at; at = &OMP_CLAUSE_CHAIN(*at)) {
+    if (!maps_reference(*at)) continue;
+    tree target = build_omp_clause(OMP_CLAUSE_LOCATION(*at), OMP_CLAUSE_MAP);
+    OMP_CLAUSE_SET_MAP_KIND(target, GOMP_MAP_TOFROM);
+    OMP_CLAUSE_DECL(target) = build_simple_mem_ref(OMP_CLAUSE_DECL(*at));
+    OMP_CLAUSE_SIZE(target) = TYPE_SIZE_UNIT(TREE_TYPE(OMP_CLAUSE_DECL(target)));
+    OMP_CLAUSE_CHAIN(target) = *at;
+    *at = target;
+    at = &OMP_CLAUSE_CHAIN(target);
   }
 }
 
@@ -145,8 +147,9 @@ void Reader::bind_pointer(Capture &capture, int slot) {
                  : slot - 1;
   Var *input = new_input(decl, Type::Pointer, {Input::Rebased, slot, data});
   capture.region.slots[slot].passing = Slot::ByValue;
-  if (integer_zerop(OMP_CLAUSE_SIZE(capture.clauses[slot])) && !is_optional(decl) &&
-      TREE_CODE(TREE_TYPE(decl)) == REFERENCE_TYPE)
+  if ((maps_reference(capture.clauses[slot]) ||
+       integer_zerop(OMP_CLAUSE_SIZE(capture.clauses[slot]))) &&
+      !is_optional(decl) && TREE_CODE(TREE_TYPE(decl)) == REFERENCE_TYPE)
     input->target = target_of(capture.clauses[data], data);
   capture.describe_descriptor(input, data);
   if (TREE_CODE(TREE_TYPE(decl)) == ARRAY_TYPE) {
@@ -162,7 +165,8 @@ void Reader::bind_mapped(Capture &capture, int slot) {
   if (is_map(clause, GOMP_MAP_FORCE_DEVICEPTR)) capture.region.slots[slot].passing = Slot::ByValue;
   if (!DECL_P(decl) || (is_declared(decl) && !is_map(clause, GOMP_MAP_TO_PSET))) return;
   if (is_map(clause, GOMP_MAP_ATTACH) || is_map(clause, GOMP_MAP_DETACH)) return;
-  if (is_map(clause, GOMP_MAP_POINTER) && slot > 0) return bind_pointer(capture, slot);
+  if ((is_map(clause, GOMP_MAP_POINTER) || maps_reference(clause)) && slot > 0)
+    return bind_pointer(capture, slot);
   decl = stand_in(decl);
   if (is_map(clause, GOMP_MAP_FORCE_DEVICEPTR) && POINTER_TYPE_P(TREE_TYPE(decl))) {
     Var *input = new_input(decl, Type::Pointer, {Input::Value, slot});
@@ -212,7 +216,7 @@ std::vector<tree> Reader::read_region(gomp_target *stmt, Region &region) {
   in_region = true;
   loops_are_auto = region.construct == Region::Kernels;
   usage.scan(gimple_omp_body(stmt));
-  if (!is_fortran()) map_through_references(stmt);
+  map_through_references(stmt);
 
   Capture capture{stmt, region, {}};
   std::vector<std::pair<tree, int>> sections;

@@ -144,6 +144,14 @@ Value Reader::value(tree node) {
 
 Value Reader::operation(tree_code code, tree type, const std::vector<tree> &operands) {
   Type result = scalar_type(type);
+  if ((code == EQ_EXPR || code == NE_EXPR) && TREE_CODE(TREE_TYPE(operands[0])) == COMPLEX_TYPE &&
+      INTEGRAL_TYPE_P(TREE_TYPE(TREE_TYPE(operands[0])))) {
+    Var *order = new_temporary(Type::I32);
+    emit(call(Stmt::Output, order, "oacc_memcmp",
+              {literal(Type::Pointer, "context"), address(operands[0]), address(operands[1]),
+               wide(constant_size(TREE_TYPE(operands[0])))}));
+    return convert(result, binary(plain_operators.at(code), value_of(order), wide(0)));
+  }
   bool is_known = result != Type::Bytes && !operands.empty() && code != CALL_EXPR;
   for (tree operand : operands)
     is_known &= operand && scalar_type(TREE_TYPE(operand)) != Type::Bytes;

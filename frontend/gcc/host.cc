@@ -100,11 +100,12 @@ gcall *data_call(Symbols &symbols, const char *name, tree address, tree size, gi
 tree map_allocation(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *walk) {
   Symbols &symbols = *static_cast<Symbols *>(walk->info);
   gimple *stmt = gsi_stmt(*at);
+  note_definition(stmt);
   if (gimple_code(stmt) == GIMPLE_OMP_TARGET) *handled = is_gimple_omp_offloaded(stmt);
   bool reallocates = gimple_call_builtin_p(stmt, BUILT_IN_REALLOC);
   if (reallocates || gimple_call_builtin_p(stmt, BUILT_IN_FREE)) {
     tree old = gimple_call_arg(stmt, 0);
-    gimple *source = TREE_CODE(old) == SSA_NAME ? SSA_NAME_DEF_STMT(old) : nullptr;
+    gimple *source = definition_of(old);
     if (source && gimple_assign_single_p(source) && declared_descriptor(gimple_assign_rhs1(source)))
       gsi_insert_before_without_update(
           at,
@@ -114,7 +115,7 @@ tree map_allocation(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *wal
   if (!gimple_assign_single_p(stmt) || !declared_descriptor(gimple_assign_lhs(stmt)))
     return NULL_TREE;
   tree fresh = gimple_assign_rhs1(stmt);
-  gimple *source = TREE_CODE(fresh) == SSA_NAME ? SSA_NAME_DEF_STMT(fresh) : nullptr;
+  gimple *source = definition_of(fresh);
   if (source && (gimple_call_builtin_p(source, BUILT_IN_MALLOC) ||
                  gimple_call_builtin_p(source, BUILT_IN_REALLOC))) {
     tree size = gimple_call_arg(source, gimple_call_num_args(source) - 1);

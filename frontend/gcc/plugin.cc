@@ -42,6 +42,7 @@ void read_function(tree function, bool exported) {
 }
 
 tree read_if_region(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *) {
+  note_definition(gsi_stmt(*at));
   gomp_target *stmt = dyn_cast<gomp_target *>(gsi_stmt(*at));
   if (!stmt || !is_gimple_omp_oacc(stmt) || !is_gimple_omp_offloaded(stmt)) return NULL_TREE;
   *handled = true;
@@ -58,13 +59,17 @@ void before_lowering() {
     return read_function(function, TREE_PUBLIC(function));
   gimple_seq body = gimple_body(function);
   walk_stmt_info walk = {};
+  if (!is_fortran()) inherit_sections(&body);
+  gimple_set_body(function, body);
   walk_gimple_seq(body, read_if_region, nullptr, &walk);
   if (is_fortran()) map_declared_allocations(symbols, &body);
   gimple_set_body(function, body);
+  note_definition(nullptr);
 }
 
 tree describe_if_data_directive(gimple_stmt_iterator *at, bool *, walk_stmt_info *) {
   gimple *stmt = gsi_stmt(*at);
+  note_definition(stmt);
   if (is_a<gomp_target *>(stmt) && is_gimple_omp_oacc(stmt) && !is_gimple_omp_offloaded(stmt))
     describe_directive(symbols, at);
   return NULL_TREE;
@@ -75,6 +80,7 @@ void after_lowering() {
   walk_stmt_info walk = {};
   if (!seen_error()) walk_gimple_seq_mod(&body, describe_if_data_directive, nullptr, &walk);
   gimple_set_body(current_function_decl, body);
+  note_definition(nullptr);
   for (const Pending &region : pending) {
     tree outlined = gimple_omp_target_child_fn(region.stmt);
     if (!outlined || seen_error()) continue;
@@ -116,7 +122,7 @@ void complete_unit() {
   }
   varpool_node *node;
   FOR_EACH_DEFINED_VARIABLE(node)
-  if (is_declared(node->decl) && !DECL_ARTIFICIAL(node->decl)) symbols.global(node->decl);
+  if (is_declared(node->decl)) symbols.global(node->decl);
 }
 
 /* The record and the table of addresses that it refers to. */

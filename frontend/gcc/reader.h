@@ -63,6 +63,7 @@ private:
   Reference reference(tree);
   Value address(tree object) { return reference(object).address; }
   Value base_address(tree);
+  Value spell_out(tree constant);
   Var *register_of(tree);
   Value read(tree object);
   void write(tree object, Value);
@@ -142,6 +143,14 @@ void describe_directive(Symbols &, gimple_stmt_iterator *at);
 std::string clause_name(tree clause);
 /* "copy" or "copyin" if GCC added such a clause by itself, else nothing. */
 std::string implicit_transfer(gomp_target *, tree clause);
+
+/* A walk over a function notes each statement, and can then ask which one last set a temporary of
+   GCC's.  Null forgets them all. */
+void note_definition(gimple *);
+gimple *definition_of(tree temporary);
+
+/* sections.cc */
+void inherit_sections(gimple_seq *);
 
 /* host.cc: whether the host function may read DECL's value after the region. */
 bool is_read_after(gomp_target *, tree decl);

@@ -42,6 +42,19 @@ Value shift(Op op, Value value, int count) { return binary(op, value, integer(Ty
 
 } // namespace
 
+/* A copy in memory of a constant vector, or complex integer. */
+Value Reader::spell_out(tree whole) {
+  Value bytes = new_bytes("", TREE_TYPE(whole), false);
+  int64_t step = constant_size(TREE_TYPE(TREE_TYPE(whole)));
+  for (unsigned i = 0; i * step < constant_size(TREE_TYPE(whole)); i++) {
+    tree part = TREE_CODE(whole) == VECTOR_CST ? VECTOR_CST_ELT(whole, i)
+                : i                            ? TREE_IMAGPART(whole)
+                                               : TREE_REALPART(whole);
+    emit(store(offset(bytes, wide(i * step)), value(part)));
+  }
+  return bytes;
+}
+
 Value Reader::base_address(tree base) {
   switch (TREE_CODE(base)) {
   case MEM_REF:
@@ -56,6 +69,10 @@ Value Reader::base_address(tree base) {
   case FUNCTION_DECL:
     limit(Gpus, "a pointer to a function");
     return address_of(symbols.global(base));
+  case VECTOR_CST:
+  case COMPLEX_CST:
+    if (scalar_type(TREE_TYPE(base)) == Type::Bytes) return spell_out(base);
+    break;
   case CONST_DECL:
     if (scalar_type(TREE_TYPE(base)) == Type::Bytes) return address_of(symbols.global(base));
     base = DECL_INITIAL(base);
@@ -188,8 +205,9 @@ void Reader::copy(Value to, Value from, tree type, bool aligned) {
 void Reader::assign_aggregate(tree to, tree from) {
   Reference target = reference(to);
   tree type = TREE_TYPE(to);
-  if (TREE_CODE(from) == CONSTRUCTOR || TREE_CODE(from) == VECTOR_CST) {
-    if (!initializer_zerop(from)) return limit(AllDevices, "a vector type");
+  if (TREE_CODE(from) == CONSTRUCTOR) {
+    if (!initializer_zerop(from))
+      return limit(AllDevices, "arithmetic in a type that devices lack");
     return copy(target.address, nullptr, type, target.aligned);
   }
   if (TREE_CODE(from) == STRING_CST && constant_size(TREE_TYPE(from)) < constant_size(type)) {

@@ -1,38 +1,37 @@
 /* A region's slots: the entries of the arrays that GCC passes to the runtime, and their names. */
 #include "gcc/reader.h"
 
-#include "ssa.h"
-
 namespace oacc {
 namespace {
 
-/* What GCC's temporary was computed from, where that is still known. */
-gassign *definition(tree value) {
-  return TREE_CODE(value) == SSA_NAME ? safe_dyn_cast<gassign *>(SSA_NAME_DEF_STMT(value))
-                                      : nullptr;
-}
+std::map<tree, gimple *> definitions;
+
+gassign *definition(tree value) { return safe_dyn_cast<gassign *>(definition_of(value)); }
 
 /* As the program wrote it; empty if that cannot be told. */
-std::string spell(tree node) {
+std::string spell(tree node, int depth = 0) {
+  constexpr int deepest = 12;
+  if (depth++ > deepest) return "";
   if (TREE_CODE(node) == INTEGER_CST) return std::to_string(int64_t(TREE_INT_CST_LOW(node)));
-  if (DECL_P(node)) return source_name(node).substr(0, source_name(node).find('.'));
+  if (DECL_P(node) && !definition(node))
+    return source_name(node).substr(0, source_name(node).find('.'));
   if (TREE_CODE(node) == COMPONENT_REF) {
     tree whole = TREE_OPERAND(node, 0);
     bool through_pointer = TREE_CODE(whole) == MEM_REF || TREE_CODE(whole) == INDIRECT_REF;
     std::string member = source_name(TREE_OPERAND(node, 1));
     if (is_fortran())
-      return spell(whole) + (member == "data" || member[0] == '_' ? "" : "%" + member);
-    return spell(whole) + (through_pointer ? "->" : ".") + member;
+      return spell(whole, depth) + (member == "data" || member[0] == '_' ? "" : "%" + member);
+    return spell(whole, depth) + (through_pointer ? "->" : ".") + member;
   }
   if (handled_component_p(node) || TREE_CODE(node) == MEM_REF || TREE_CODE(node) == INDIRECT_REF ||
       TREE_CODE(node) == ADDR_EXPR || CONVERT_EXPR_P(node))
-    return spell(TREE_OPERAND(node, 0));
+    return spell(TREE_OPERAND(node, 0), depth);
   gassign *source = definition(node);
   if (!source) return "";
-  std::string first = spell(gimple_assign_rhs1(source));
+  std::string first = spell(gimple_assign_rhs1(source), depth);
   tree_code code = gimple_assign_rhs_code(source);
   if (gimple_num_ops(source) == 2 || code == POINTER_PLUS_EXPR) return first;
-  std::string second = spell(gimple_assign_rhs2(source));
+  std::string second = spell(gimple_assign_rhs2(source), depth);
   if (first.empty() || second.empty()) return "";
   if (code == MULT_EXPR && (first + second).find_first_of("+-") == std::string::npos)
     return first + "*" + second;
@@ -47,7 +46,8 @@ std::string spell_elements(tree bytes, int64_t element) {
     return std::to_string(int64_t(TREE_INT_CST_LOW(bytes)) / element);
   gassign *source = definition(bytes);
   if (element == 1 || !source) return element == 1 ? spell(bytes) : "";
-  if (gimple_num_ops(source) == 2) return spell_elements(gimple_assign_rhs1(source), element);
+  if (gimple_num_ops(source) == 2) source = definition(gimple_assign_rhs1(source));
+  if (!source || gimple_num_ops(source) != 3) return "";
   tree factor = gimple_assign_rhs2(source);
   if (gimple_assign_rhs_code(source) != MULT_EXPR || !tree_fits_shwi_p(factor)) return "";
   int64_t times = tree_to_shwi(factor) / element;
@@ -70,6 +70,20 @@ tree base_clause(tree clause) {
 }
 
 } // namespace
+
+void note_definition(gimple *stmt) {
+  if (!stmt) return definitions.clear();
+  tree target = gimple_get_lhs(stmt);
+  if (!target || !(TREE_CODE(target) == SSA_NAME || (VAR_P(target) && DECL_ARTIFICIAL(target) &&
+                                                     (!DECL_NAME(target) || !is_fortran()))))
+    return;
+  definitions[target] = stmt;
+}
+
+gimple *definition_of(tree temporary) {
+  auto found = definitions.find(temporary);
+  return found == definitions.end() ? nullptr : found->second;
+}
 
 std::string clause_name(tree clause) {
   tree base = base_clause(clause), data = OMP_CLAUSE_DECL(clause);
@@ -127,8 +141,9 @@ void describe_directive(Symbols &symbols, gimple_stmt_iterator *at) {
       build_function_type_list(void_type_node, const_ptr_type_node, ptr_type_node, NULL_TREE)));
   tree cache = new_static_variable("oacc_directive", ptr_type_node);
   varpool_node::finalize_decl(cache);
-  gcall *made = gimple_build_call(function, 2, build_string_literal(unsigned(text.size() + 1), text.c_str()),
-                                  build_fold_addr_expr(cache));
+  gcall *made =
+      gimple_build_call(function, 2, build_string_literal(unsigned(text.size() + 1), text.c_str()),
+                        build_fold_addr_expr(cache));
   gimple_set_location(made, gimple_location(stmt));
   gsi_insert_before_without_update(at, made, GSI_SAME_STMT);
 }

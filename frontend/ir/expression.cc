@@ -71,7 +71,8 @@ Value fold_identity(Op op, Value a, Value b) {
     if (op == Op::Equal && is_comparison(tested->op)) return is_false(tested);
   }
   if (is_integer(b, 1) && (op == Op::Multiply || op == Op::Divide)) return a;
-  if (is_integer(b, 1) && op == Op::And && is_comparison((a->op == Op::Convert ? a->operands[0] : a)->op))
+  if (is_integer(b, 1) && op == Op::And &&
+      is_comparison((a->op == Op::Convert ? a->operands[0] : a)->op))
     return a;
   if (op == Op::Subtract && is_foldable(b) && b->value > 0 && is_signed(b->type))
     return binary(Op::Add, a, integer(b->type, -b->value));
@@ -89,7 +90,8 @@ bool widens(Type from, Type to) {
 
 /* The address of an optional argument's copy, or null. */
 bool is_optional_address(Value value) {
-  return value->op == Op::Select && value->operands[1]->op == Op::Address && is_integer(value->operands[2], 0);
+  return value->op == Op::Select && value->operands[1]->op == Op::Address &&
+         is_integer(value->operands[2], 0);
 }
 
 Value rebuild(Value old, std::vector<Value> parts) {

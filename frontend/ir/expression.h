@@ -42,8 +42,8 @@ struct Input {
     Output,           /* where to leave a scalar: its device address, else a cell of the result */
     Frame,            /* device memory that the region's kernels share */
     IsGiven,          /* whether the slot's host address is not null */
-    Copy,              /* the address of a copy of the slot, made at the launch */
-    Member /* the host's bytes at `offset` from the pointer in the slot */
+    Copy,             /* the address of a copy of the slot, made at the launch */
+    Member            /* the host's bytes at `offset` from the pointer in the slot */
   } kind;
   int slot = 0;
   int data_slot = 0;

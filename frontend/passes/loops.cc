@@ -125,13 +125,62 @@ bool convert_loop(Body &body, size_t back_jump) {
   return true;
 }
 
+bool is_step(const Stmt &stmt) {
+  return stmt.kind == Stmt::Assign && stmt.values[0]->op == Op::Add && is_integer(stmt.var->type) &&
+         stmt.values[0]->operands[0]->var == stmt.var &&
+         stmt.values[0]->operands[1]->op == Op::Integer;
+}
+
+/* Fortran counts down the iterations of a loop whose step is not 1:
+       if (none) goto end;  top: BODY; i += step; t = left; left -= 1; if (t != 0) goto top;  end:
+ */
+bool convert_countdown(Body &body, size_t back_jump) {
+  size_t top = 0;
+  while (top < back_jump &&
+         !(body[top].kind == Stmt::Label && body[top].label == body[back_jump].label))
+    top++;
+  if (top + 4 > back_jump || body[back_jump].values.empty()) return false;
+  const Stmt &step = body[back_jump - 3], &old = body[back_jump - 2],
+             &countdown = body[back_jump - 1];
+  if (!is_step(step) || !is_step(countdown) || old.kind != Stmt::Assign ||
+      old.values[0]->var != countdown.var ||
+      !same(body[back_jump].values[0], is_true(value_of(old.var))) ||
+      is_signed(countdown.var->type) ||
+      !same(countdown.values[0]->operands[1], integer(countdown.var->type, -1)) ||
+      !is_closed(body, {top, top + 1, back_jump - 3, back_jump, nullptr}))
+    return false;
+  Loop loop;
+  loop.body.assign(body.begin() + top + 1, body.begin() + back_jump - 3);
+  if (mentioned_in(loop.body).count(countdown.var) || assigned_in(loop.body).count(step.var) ||
+      !old.var->temporary)
+    return false;
+  Value count = binary(Op::Add, convert(Type::I64, value_of(countdown.var)), wide(1));
+  if (top > 0 && body[top - 1].kind == Stmt::Jump && !body[top - 1].values.empty() &&
+      !has_load(body[top - 1].values[0]) && back_jump + 1 < body.size() &&
+      body[back_jump + 1].kind == Stmt::Label && body[back_jump + 1].label == body[top - 1].label)
+    count = choose(body[--top].values[0], wide(0), count);
+  Dimension by_step{step.var, value_of(step.var), nullptr,
+                    convert(Type::I64, step.values[0]->operands[1]), Op::Less};
+  by_step.bound = index_at(by_step, count);
+  by_step.compare = by_step.step->value > 0 ? Op::Less : Op::Greater;
+  by_step.index = new_register(step.var->name, step.var->type);
+  rename(loop.body, step.var, by_step.index);
+  loop.dimensions = {by_step};
+  loop.position = body[back_jump].position;
+  Body replacement = {nest(new_loop(loop)), assign(step.var, by_step.bound)};
+  body.erase(body.begin() + top, body.begin() + back_jump + 1);
+  body.insert(body.begin() + top, replacement.begin(), replacement.end());
+  return true;
+}
+
 } // namespace
 
 void recognize_loops(Body &body) {
   for (size_t i = 0; i < body.size(); i++) {
     if (body[i].loop) recognize_loops(body[i].loop->body);
     size_t after = body.size() - i;
-    if (body[i].kind == Stmt::Jump && convert_loop(body, i)) i = body.size() - after;
+    if (body[i].kind == Stmt::Jump && (convert_loop(body, i) || convert_countdown(body, i)))
+      i = body.size() - after;
   }
 }
 

@@ -153,7 +153,8 @@ void hoist_members(Region &region) {
       member->estimate = new_input(base->name + "_on_host", access.type,
                                    {Input::Value, base->target.slot, 0, bytes});
     else if (base->input && base->input->kind == Input::Lookup && is_integer(access.type))
-      member->estimate = new_input(base->name + "_on_host", access.type, {Input::Member, base->input->slot, 0, bytes});
+      member->estimate = new_input(base->name + "_on_host", access.type,
+                                   {Input::Member, base->input->slot, 0, bytes});
     region.entry.push_back(assign(member, load_unchanging(access.type, access.address)));
   }
   replace_fields(region.body, [&](Var *base, int64_t bytes) {

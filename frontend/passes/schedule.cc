@@ -202,7 +202,9 @@ private:
       text += ", in one gang, as sequential code surrounds it";
     for (const Reduction &reduction : loop.reductions)
       if (loop.levels && reduction.op != Reduction::Changed)
-        text += reduction.partial->name.empty() ? "; reduction" : "; reduction of '" + reduction.partial->name + "'";
+        text += reduction.partial->name.empty()
+                    ? "; reduction"
+                    : "; reduction of '" + reduction.partial->name + "'";
     if (loop.guard) text += "; if a test at run time shows that its subscripts do not overlap";
     remarks.push_back({loop.position, text});
   }

@@ -9,15 +9,16 @@ driver="$PWD/a folder/cc"
 cat >main.c <<'END'
 #include "routines.h"
 int stock(void);
-int main(void) {
-  int failures = 0, unused[4] = {0};
-#pragma omp parallel for reduction(+ : failures)
-  for (int i = 0; i < 4; i++) {
-    int result = 0;
+static int offloaded(int i) {
+  int result = 0, unused[4] = {0};
 #pragma acc serial copyout(result)
-    result = weigh(i) + unused[i];
-    failures += result != weigh(i);
-  }
+  result = weigh(i) + unused[i];
+  return result;
+}
+int main(void) {
+  int failures = 0;
+#pragma omp parallel for reduction(+ : failures)
+  for (int i = 0; i < 4; i++) failures += offloaded(i) != weigh(i);
   return failures || stock() != 7;
 }
 END
@@ -33,9 +34,9 @@ END
 ar rcs libweights.a weights.o
 $CC -fopenacc -foffload=disable -c stock.c
 "$driver" -c -fopenmp -I"$AREA/parts" -fdump-oacc-kernels -fopt-info-oacc main.c 2>report
-grep 'main.c:8: note: implicit copy(unused)' report
+grep 'main.c:5: note: implicit copy(unused)' report
 if grep result report; then exit 1; fi
-grep -q 'OACC_KERNEL(main_line8)' main.c.oacc-gpu.c main.c.oacc-host.c
+grep -q 'OACC_KERNEL(offloaded_line5)' main.c.oacc-gpu.c main.c.oacc-host.c
 # shellcheck disable=SC2086 # several words
 "$driver" -fopenmp $SANITIZE_LIBS main.o stock.o -L. -lweights -o program
 env -u LD_LIBRARY_PATH ./program

@@ -39,7 +39,10 @@ int main(int argc, char **argv) {
 #pragma acc parallel loop
     for (int i = 0; i < n; i++) u[i] = i;
 #pragma acc exit data copyout(u[0:n])
-    return u[n - 1] != n - 1;
+#pragma acc data copy(u[n - 1:1])
+#pragma acc kernels
+    u[n - 1] *= 2;
+    return u[n - 1] != 2 * (n - 1);
   }
   return 0;
 }

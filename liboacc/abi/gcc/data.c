@@ -23,6 +23,8 @@ static struct { _Alignas(CACHE_LINE) atomic_uint by_device[MAX_DEVICES]; } open_
 
 static atomic_uint *open_count(const struct queue *queue) {
   return &open_regions[queue->index % LOCK_LANES].by_device[queue->device->index];
+}
+
 _Thread_local const struct region_directive *region_next_directive;
 
 static struct region_directive take_description(size_t slot_count) {

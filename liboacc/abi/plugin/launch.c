@@ -101,7 +101,8 @@ static struct error *gather_input(struct run *run, size_t index) {
     memcpy(value, &(int){host != NULL}, sizeof(int));
     break;
   case INPUT_MEMBER:
-    if (host && *(char **)host && memory_classify(*(char **)host).kind == MEMORY_PAGEABLE) memcpy(value, *(char **)host + input->offset, input->size);
+    if (host && *(char **)host && memory_classify(*(char **)host).kind == MEMORY_PAGEABLE)
+      memcpy(value, *(char **)host + input->offset, input->size);
     break;
   case INPUT_COPY:
     return copy_slot(run, input, &value->pointer);

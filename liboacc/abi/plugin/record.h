@@ -28,7 +28,7 @@ struct record_global {
 struct record_stop {
   unsigned key;
   bool aborts;
-  const char *message; /* a closing # stands for the exit status */
+  const char *message; /* a # that ends its first line stands for the exit status */
 };
 
 enum { LIMIT_NVIDIA = 1, LIMIT_OPENCL = 2, LIMIT_HOST_CORES = 4 };
@@ -65,7 +65,7 @@ enum input_kind {
   INPUT_OUTPUT,   /* where to leave a scalar of `size` bytes */
   INPUT_FRAME,    /* device memory that the region's kernels share */
   INPUT_IS_GIVEN, /* an int: whether the slot's host address is not null */
-  INPUT_COPY,      /* a copy of `size` bytes of the slot; if that is 0, of all */
+  INPUT_COPY,     /* a copy of `size` bytes of the slot; if that is 0, of all */
   INPUT_MEMBER /* the host's bytes at `offset` from the pointer in the slot; only for estimates */
 };
 

@@ -148,6 +148,7 @@ static void choose_grid(const struct request *request, int64_t lanes, struct sha
   int64_t width = choose_width(counts[SPREAD_X], least(lanes, is_tiled ? TILE_WIDTH : GRID_WIDTH));
   int64_t height = least(lanes / width, power_of_2_above(counts[SPREAD_Y]));
   int64_t depth = least(lanes / width / height, (int64_t)request->device->max_group_shape[2]);
+  depth = least(depth, power_of_2_above(counts[SPREAD_Z])); /* a nest of two has no third loop */
   height = lanes / width / depth;
   int64_t total = all_spread(request), resident = resident_gangs(request, lanes);
   int64_t limit = useful_gangs(request, lanes, total < UNKNOWN_COUNT);

@@ -32,9 +32,10 @@ struct error *stop_prepare(struct queue *queue, struct block **status) {
 }
 
 static _Noreturn void end_program(const struct record_stop *stop, int number) {
-  size_t length = strlen(stop->message);
+  size_t length = strcspn(stop->message, "\n");
   if (length && stop->message[length - 1] == '#')
-    (void)fprintf(stderr, "%.*s%d\n", (int)length - 1, stop->message, number);
+    (void)fprintf(stderr, "%.*s%d%s\n", (int)length - 1, stop->message, number,
+                  stop->message + length);
   else if (length)
     (void)fprintf(stderr, "%s\n", stop->message);
   if (stop->aborts) abort();

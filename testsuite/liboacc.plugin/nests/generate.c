@@ -81,14 +81,21 @@ static void print_body(const struct nest *nest, bool has_row) {
          has_row ? " + row[at % 5]" : "");
   if (nest->is_dependent) printf("out[at + 1] = (out[at] + v) %% 1000;\n");
   switch (nest->is_dependent ? -1 : below(4)) {
-  case 0: printf("int own[3] = {v, 1, 2}; own[v %% 3] += 5; out[at] = own[0] * own[1] - own[2];\n"); break;
+  case 0:
+    printf("int own[3] = {v, 1, 2}; own[v %% 3] += 5; out[at] = own[0] * own[1] - own[2];\n");
+    break;
   case 1:
     directive("#pragma acc atomic\n");
     printf("%s;\n", PICK("bins[v % 9] += v", "bins[v % 9] ^= v", "bins[v % 9] *= 3"));
     break;
-  case 2: printf("if (v %% 3) out[at] += v; else for (int k = 0; k < v %% 4; k++) out[at] -= k;\n"); break;
-  case 3: printf("out[at] = v - out[at];\n"); break;
-  default: break;
+  case 2:
+    printf("if (v %% 3) out[at] += v; else for (int k = 0; k < v %% 4; k++) out[at] -= k;\n");
+    break;
+  case 3:
+    printf("out[at] = v - out[at];\n");
+    break;
+  default:
+    break;
   }
   printf("%s;\n", nest->reduction->update);
 }
@@ -96,7 +103,11 @@ static void print_body(const struct nest *nest, bool has_row) {
 /* Returns the levels that are left for the loops inside. */
 static int print_clauses(const struct nest *nest, int available, int joined) {
   directive("#pragma acc loop reduction(%s:r)", nest->reduction->sign);
-  if (joined > 1) directive(below(3) ? " collapse(%d)" : joined == 2 ? " tile(%d, *)" : " tile(%d, 5, 2)", joined);
+  if (joined > 1)
+    directive(below(3)      ? " collapse(%d)"
+              : joined == 2 ? " tile(%d, *)"
+                            : " tile(%d, 5, 2)",
+              joined);
   int levels = below(2) ? below(8) & available : 0;
   if (nest->is_dependent || below(8) == 0 || (!available && below(2))) {
     directive(nest->is_dependent || below(2) ? " auto\n" : " seq\n");
@@ -105,7 +116,10 @@ static int print_clauses(const struct nest *nest, int available, int joined) {
   if (nest->construct == KERNELS && below(2)) directive(" independent");
   directive("%s%s%s\n", levels & GANG ? PICK(" gang", " gang", " gang(static:2)") : "",
             levels & WORKER ? " worker" : "", levels & VECTOR ? " vector" : "");
-  return levels & VECTOR ? 0 : levels & WORKER ? VECTOR : levels ? WORKER | VECTOR : available & ~GANG;
+  return levels & VECTOR   ? 0
+         : levels & WORKER ? VECTOR
+         : levels          ? WORKER | VECTOR
+                           : available & ~GANG;
 }
 
 // NOLINTNEXTLINE(misc-no-recursion): one call for each level of the nest
@@ -120,7 +134,8 @@ static void print_loops(const struct nest *nest, int level, int available, bool 
   if (fills_row) {
     printf("int row[5], sum = 1;\n");
     directive("#pragma acc loop reduction(+:sum)%s\n", available & VECTOR ? " vector" : "");
-    printf("for (int k = 0; k < 5; k++) sum += row[k] = (k + c%d) %% 4;\nrow[sum %% 5] = sum;\n", level);
+    printf("for (int k = 0; k < 5; k++) sum += row[k] = (k + c%d) %% 4;\nrow[sum %% 5] = sum;\n",
+           level);
   }
   if (next < nest->depth)
     print_loops(nest, next, available, has_row || fills_row);
@@ -134,9 +149,11 @@ static void print_function(int number) {
   nest.depth = 1 + below(DEEPEST);
   nest.reduction = &reductions[below(sizeof reductions / sizeof *reductions)];
   nest.is_dependent = below(8) == 0;
-  printf("static double %s%d(int n0, int n1, int n2, int *restrict out, unsigned *restrict bins) {\n",
-         with_directives ? "nest" : "plain", number);
-  for (int level = nest.depth; level < DEEPEST; level++) printf("n%d = 1; enum { c%d };\n", level, level);
+  printf(
+      "static double %s%d(int n0, int n1, int n2, int *restrict out, unsigned *restrict bins) {\n",
+      with_directives ? "nest" : "plain", number);
+  for (int level = nest.depth; level < DEEPEST; level++)
+    printf("n%d = 1; enum { c%d };\n", level, level);
   printf("%s r = %s;\n", nest.reduction->type, nest.reduction->start);
   const char *const names[] = {"parallel", "kernels", "serial"};
   directive("#pragma acc %s copy(out[0:SIZE], bins[0:9]) copyin(in)", names[nest.construct]);
@@ -144,7 +161,8 @@ static void print_function(int number) {
   const char *sizes = PICK("", "", "", " vector_length(64)", " num_workers(2) vector_length(32)");
   /* With several gangs, a nest that has no gang loop would run in each of them. */
   const char *gangs = PICK("", "", " num_gangs(n0 % 5 + 1)");
-  directive("%s%s\n", nest.construct == SERIAL ? "" : sizes, nest.construct == KERNELS ? gangs : "");
+  directive("%s%s\n", nest.construct == SERIAL ? "" : sizes,
+            nest.construct == KERNELS ? gangs : "");
   printf("{\n");
   print_loops(&nest, 0, nest.construct == SERIAL ? 0 : GANG | WORKER | VECTOR, false);
   printf("}\nreturn __real__(r + 0.0i) + 3 * __imag__(r + 0.0i);\n}\n");
@@ -176,7 +194,9 @@ int main(int argc, char **argv) {
   if (argc != 3) return 2;
   uint64_t seed = strtoull(argv[1], NULL, 10);
   int count = (int)strtol(argv[2], NULL, 10);
-  printf("#include <stdio.h>\n#include <string.h>\nenum { SIZE = 54100 };\nstatic int in[SIZE];\n%s", checker);
+  printf(
+      "#include <stdio.h>\n#include <string.h>\nenum { SIZE = 54100 };\nstatic int in[SIZE];\n%s",
+      checker);
   for (int number = 0; number < count; number++)
     for (int pass = 0; pass < 2; pass++) {
       state = (seed * 1000 + (unsigned)number) * 0x9e3779b97f4a7c15U;

@@ -13,5 +13,6 @@ static int fill_row(int row, int columns, int *out) {
 #pragma acc routine gang
 void fill_rows(int rows, int columns, int *table, int *sums) {
 #pragma acc loop gang worker
-  for (int row = 0; row < rows; row++) sums[row] = fill_row(row, columns, table + (long)row * columns);
+  for (int row = 0; row < rows; row++)
+    sums[row] = fill_row(row, columns, table + (long)row * columns);
 }

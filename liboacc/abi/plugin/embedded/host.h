@@ -75,7 +75,8 @@ OACC_INLINE void oacc_finish(oacc_context *context) {
   }
 #define OACC_ATOMICS(type)                                                                         \
   OACC_ATOMIC(add, type)                                                                           \
-  OACC_ATOMIC(and, type) OACC_ATOMIC(or, type) OACC_ATOMIC(xor, type)                              \
+  OACC_ATOMIC(and, type)                                                                           \
+  OACC_ATOMIC(or, type) OACC_ATOMIC(xor, type)                                                     \
       OACC_INLINE type oacc_atomic_load_##type(oacc_context *context, ptr at) {                    \
     return __atomic_load_n(&AT(type, at), __ATOMIC_RELAXED);                                       \
   }                                                                                                \
