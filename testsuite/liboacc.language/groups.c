@@ -4,6 +4,7 @@
 #include <stdalign.h>
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 static oacc_program program;
 
@@ -35,6 +36,18 @@ static void ids_pass_32_bits(void) {
            OACC_VALUE(cut));
     for (size_t i = 0; i < 4096; i++) EXPECT(narrow[i] == (int)(first + i));
   }
+}
+
+static void offset_passes_32_bits(void) {
+  uint64_t ids[512] = {0}, from = 1UL << 33;
+  oacc_arg args[] = {ARRAY(ids), OACC_VALUE(from)};
+  oacc_status status =
+      oacc_launch(program, "tail", (oacc_grid){1, {512}, {0}, {from}}, args, 2, OACC_SYNC);
+  /* NVIDIA's OpenCL cannot do it, and must be refused. */
+  const char *type = getenv("ACC_DEVICE_TYPE");
+  if (status == OACC_ERROR_OVERFLOW && type && !strcmp(type, "opencl")) return;
+  succeed(status);
+  for (size_t i = 0; i < 512; i++) EXPECT(ids[i] == from + i);
 }
 
 static void range_passes_32_bits(void) {
@@ -134,7 +147,8 @@ static void vectors_in_memory(void) {
 
 int main(void) {
   program = build("kernels/groups.cl", NULL);
-  each_item_runs_once((oacc_grid){1, {100003, 1, 1}, {0}, {1UL << 33}});
+  each_item_runs_once((oacc_grid){1, {100003, 1, 1}, {0}, {1UL << 31}});
+  offset_passes_32_bits();
   each_item_runs_once((oacc_grid){3, {37, 11, 5}, {0}, {1, 20, 300}});
   /* More groups than a CUDA grid has in y and in z. */
   each_item_runs_once((oacc_grid){3, {2, 70000, 2}, {2, 1, 1}, {0, 7, 0}});
