@@ -19,6 +19,8 @@ prepare_environment() {
   export OMPI_MCA_pml=ob1 OMPI_MCA_btl=self,vader OMPI_MCA_oob_tcp_if_include=lo UCX_TLS=self,sm
   # A sanitizer's report must not pass for one of the runtime's own errors, which exit with 1.
   export ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1:verify_asan_link_order=0:protect_shadow_gap=0
+  # PoCL's LLVM replaces a thread's signal stack, which ASan would then fail to free.
+  ASAN_OPTIONS+=:use_sigaltstack=0
   export LSAN_OPTIONS="suppressions='$lib/leaks.supp':print_suppressions=0"
   export UBSAN_OPTIONS=exitcode=99:print_stacktrace=1
   export TSAN_OPTIONS=exitcode=99:allocator_may_return_null=1:die_after_fork=0
