@@ -1,5 +1,6 @@
 /* A declared global is always present, and a linked one only while it is mapped. */
 #include "expect.h"
+#include <openacc.h>
 
 static int offset, linked[4];
 #pragma acc declare create(offset) link(linked)
@@ -12,7 +13,7 @@ int main(void) {
     int seen[1];
     offset = 10 * round;
     linked[3] = round;
-#pragma acc update device(offset)
+    acc_update_device(&offset, sizeof offset); /* GCC 12 leaves it out of an update directive */
 #pragma acc serial copyin(linked) copyout(seen)
     seen[0] = shifted(linked[3]);
     EXPECT(seen[0] == 11 * round);

@@ -1,5 +1,6 @@
 #include "abi/openacc/wait.h"
 #include "abi/openacc/entry.h"
+#include "abi/openacc/native.h"
 #include "base/lock.h"
 #include <limits.h>
 #include <openacc.h>
@@ -23,6 +24,7 @@ struct error *wait_for_one(struct device *device, int wait, int async) {
   if (!awaited) return NULL;
   TRY(waiting_queue(device, async, &queue));
   if (!queue) return queue_wait(awaited);
+  if (native_stands_for_null_stream(queue) && native_stands_for_null_stream(awaited)) return NULL;
   return queue == awaited ? NULL : queue_follow_queue(queue, awaited);
 }
 
