@@ -95,13 +95,14 @@ static void disown_devices(void) {
 
 static struct error *start(struct device *device) {
   TRY(device_describe(device->type, device->number, &device->properties));
-  TRY(device->backend->open(device->number, &device->handle));
   TRY(queue_set_create(device));
   TRY(memory_create(device));
   TRY(present_table_create(device));
   while (device_at(device->index)) device->index++;
   if (device->index == MAX_DEVICES)
     return error_new(OACC_ERROR_OVERFLOW, "at most %d devices can be open", MAX_DEVICES);
+  /* Last, since a backend's device cannot be closed again. */
+  TRY(device->backend->open(device->number, &device->handle));
   if (device->index == 0) pthread_atfork(NULL, NULL, disown_devices);
   devices[device->index] = device;
   return NULL;

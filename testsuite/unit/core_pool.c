@@ -62,13 +62,17 @@ START_TEST(a_freed_block_is_reused_at_once_only_on_its_own_queue) {
   struct block *first = allocate((size_t)32 * MIB, busy);
   char *address = first->address;
   memory_release(busy->device, first, queue_mark_now(busy));
-  ck_assert_ptr_ne(allocate((size_t)32 * MIB, test_queue(2))->address, address);
+  struct block *other = allocate((size_t)32 * MIB, test_queue(2));
+  ck_assert_ptr_ne(other->address, address);
   struct block *again = allocate((size_t)32 * MIB, busy);
   ck_assert_ptr_eq(again->address, address);
   memory_release(busy->device, again, queue_mark_now(busy));
   sem_post(&gate);
   OK(queue_wait(busy));
-  ck_assert_ptr_eq(allocate((size_t)32 * MIB, test_queue(2))->address, address);
+  again = allocate((size_t)32 * MIB, test_queue(2));
+  ck_assert_ptr_eq(again->address, address);
+  memory_release(busy->device, again, 0);
+  memory_release(busy->device, other, 0);
 }
 
 START_TEST(the_users_memory_is_held_until_every_queue_has_passed) {
@@ -116,7 +120,7 @@ START_TEST(exhaustion_gives_idle_memory_back_and_then_explains) {
           OACC_ERROR_OUT_OF_MEMORY, phrases[i]);
   FAILS(memory_allocate(queue->device, MEMORY_DEVICE, SIZE_MAX, NULL, &block),
         OACC_ERROR_OUT_OF_MEMORY, "16 EiB asked for");
-  ck_assert_ptr_nonnull(allocate((size_t)24 * MIB, NULL));
+  memory_release(queue->device, allocate((size_t)24 * MIB, NULL), 0);
 }
 
 START_TEST(without_pooling_blocks_are_exact) {

@@ -37,16 +37,17 @@ static bool is_mapped(const void *host) {
          type == CU_MEMORYTYPE_HOST && address == (CUdeviceptr)host;
 }
 
-/* Handing a stream from the copy engines to the multiprocessors and back takes longer than a small
-   copy itself, so a kernel does those.  A program that makes only a few is spared loading it. */
+/* Handing a stream to the copy engine takes longer than a small download itself, so a kernel does
+   those.  Small uploads are quicker as they are.  A program that makes only a few downloads is
+   spared loading the kernel. */
 static bool suits_kernel(struct cuda_device *device, const struct copy *copy) {
   enum { LARGEST = 32 << 10, LARGEST_UNALIGNED = 256, COPIES_BEFORE_LOADING = 64 };
   bool is_aligned = ((uintptr_t)copy->to | (uintptr_t)copy->from) % QUAD == 0;
-  if (copy->direction == COPY_ON_DEVICE || copy->rows != 1 || !copy->width ||
+  if (copy->direction != COPY_TO_HOST || copy->rows != 1 || !copy->width ||
       copy->width > (is_aligned ? LARGEST : LARGEST_UNALIGNED))
     return false;
   if (!device->has_kernels && ++device->small_copies <= COPIES_BEFORE_LOADING) return false;
-  return is_mapped(copy->direction == COPY_TO_HOST ? copy->to : copy->from);
+  return is_mapped(copy->to);
 }
 
 static struct error *copy_by_kernel(struct cuda_stream *stream, CUdeviceptr to, CUdeviceptr from,
