@@ -1,5 +1,5 @@
 /* Packs and unpacks any type.  Each work-item moves two units of 1 to 16 bytes of the stream,
-   half the range apart, so that it has two loads in flight.
+   a group's width apart, so that it has two loads in flight.
 
    A type is up to three loops around a core.  The loops come by value.  The core is a plain run,
    or is described in memory by a table or a tree; there is one kernel for each. */
@@ -43,9 +43,11 @@ long find_core(struct shape shape, ulong index, long *place) {
   return offset + (long)rest * shape.stride3;
 }
 
+ulong first_unit(void) { return 2 * get_global_id(0) - get_local_id(0); }
+
 /* The last work-items have no second unit, and move their first twice. */
 ulong second_unit(struct shape shape, ulong first) {
-  ulong second = first + get_global_size(0);
+  ulong second = first + get_local_size(0);
   return second < shape.count ? second : first;
 }
 
@@ -107,7 +109,7 @@ long find_in_tree(struct shape shape, ulong index, __global const long *tree) {
 }
 
 __kernel void pack_strided(__global uchar *typed, __global uchar *packed, struct shape shape) {
-  ulong i = get_global_id(0), j = second_unit(shape, i);
+  ulong i = first_unit(), j = second_unit(shape, i);
   if (i < shape.count)
     move_units(shape, typed + find_in_run(shape, i), packed + i * shape.unit,
                typed + find_in_run(shape, j), packed + j * shape.unit);
@@ -115,7 +117,7 @@ __kernel void pack_strided(__global uchar *typed, __global uchar *packed, struct
 
 __kernel void pack_by_table(__global uchar *typed, __global uchar *packed, struct shape shape,
                             __global const int *table) {
-  ulong i = get_global_id(0), j = second_unit(shape, i);
+  ulong i = first_unit(), j = second_unit(shape, i);
   if (i < shape.count)
     move_units(shape, typed + find_in_table(shape, i, table), packed + i * shape.unit,
                typed + find_in_table(shape, j, table), packed + j * shape.unit);
@@ -123,7 +125,7 @@ __kernel void pack_by_table(__global uchar *typed, __global uchar *packed, struc
 
 __kernel void pack_by_tree(__global uchar *typed, __global uchar *packed, struct shape shape,
                            __global const long *tree) {
-  ulong i = get_global_id(0), j = second_unit(shape, i);
+  ulong i = first_unit(), j = second_unit(shape, i);
   if (i < shape.count)
     move_units(shape, typed + find_in_tree(shape, i, tree), packed + i * shape.unit,
                typed + find_in_tree(shape, j, tree), packed + j * shape.unit);
