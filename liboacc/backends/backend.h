@@ -139,6 +139,8 @@ struct backend {
   /* Optional: the kind and device number of memory that another library allocated.  Never
      initialises the driver, and answers MEMORY_PAGEABLE while nobody has. */
   enum memory_kind (*classify)(const void *, int *number);
+  /* With classify: whether anybody in the process has loaded the driver. */
+  bool (*is_loaded)(void);
 
   /* A stream runs its work in order, starts it without further calls, and overlaps other streams.
      It holds a bounded backlog: past that, calls block.  A stream FOR_SYNCHRONOUS_WORK is soon

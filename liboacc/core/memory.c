@@ -157,6 +157,12 @@ struct memory_place memory_classify(const void *address) {
   return place;
 }
 
+bool memory_is_all_pageable(void) {
+  if (device_at(0)) return false;
+  const struct backend *backend = device_type_backend(DEVICE_NVIDIA); /* no other classifies */
+  return !backend || !backend->is_loaded();
+}
+
 struct error *memory_usage(struct device *device, struct memory_usage *usage) {
   const struct pool *pool = &device->memory->pools[MEMORY_DEVICE];
   *usage = (struct memory_usage){pool->in_use, pool->peak, pool->reserved, 0};

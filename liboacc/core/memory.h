@@ -27,6 +27,8 @@ struct memory_place {
 };
 /* What an address points into, ours or another library's.  Initialises no driver. */
 struct memory_place memory_classify(const void *address);
+/* Whether that would be MEMORY_PAGEABLE for every address.  Cheaper than asking about one. */
+bool memory_is_all_pageable(void);
 
 /* The bytes from ADDRESS to the end of its block from memory_allocate_for_user, or 0. */
 size_t memory_room_for_user(struct device *, const void *address);

@@ -162,7 +162,11 @@ static struct error *run(const struct call *call, struct oacc_request_object *re
   struct move move;
   TRY(plan(call, &move));
   struct queue *queue = NULL;
-  if (move.size) TRY(issue(call, &move, &queue));
+  if (!move.size) return NULL;
+  if (!call->hints && memory_is_all_pageable())
+    move_on_host(&move);
+  else
+    TRY(issue(call, &move, &queue));
   if (!queue) return NULL;
   if (queue->synchronous || (!request && queue->device != route_open_current_device()))
     return queue_wait(queue);

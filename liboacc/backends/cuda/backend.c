@@ -9,6 +9,7 @@ const struct backend cuda_backend = {
     .release = cuda_release,
     .free_memory = cuda_free_memory,
     .classify = cuda_classify,
+    .is_loaded = cuda_is_loaded,
     .stream_create = cuda_stream_create,
     .stream_destroy = cuda_stream_destroy,
     .stream_wait = cuda_stream_wait,
