@@ -5,10 +5,10 @@
 #include <stdlib.h>
 
 /* They add up to MAX_QUEUES.  Past its limit a role shares its queues, which only adds order. */
-static const unsigned role_limits[ROLE_COUNT] = {[ROLE_NAMED] = 128,
-                                                 [ROLE_THREAD] = 71,
+static const unsigned role_limits[ROLE_COUNT] = {[ROLE_NAMED] = 160,
+                                                 [ROLE_THREAD] = 55,
                                                  [ROLE_SPARE] = 8,
-                                                 [ROLE_NATIVE] = 48,
+                                                 [ROLE_NATIVE] = 32,
                                                  [ROLE_JANITOR] = 1};
 
 static _Thread_local struct {

@@ -71,6 +71,12 @@ struct error *image_program(struct image *image, struct device *device, struct p
   return error;
 }
 
+bool image_has_gang_loop(const struct image *image, const char *kernel) {
+  for (unsigned i = 0; i < image->ptx->object_count; i++)
+    if (ptx_has_gang_loop(image->ptx->objects[i].text, kernel)) return true;
+  return false;
+}
+
 static struct error *map_variable(struct device *device, struct program *program, const char *name,
                                   struct host_variable host) {
   void *address = NULL;

@@ -41,6 +41,8 @@ struct ptx_region {
 /* The image's program on a device, built at first use. */
 MUST_USE struct error *image_program(struct image *, struct device *, struct program **);
 
+bool image_has_gang_loop(const struct image *, const char *kernel);
+
 MUST_USE struct error *ptx_launch(struct region_code *, const struct region_call *);
 /* Frees what launches have kept. */
 void ptx_region_clear(struct ptx_region *);

@@ -20,6 +20,7 @@ enum {
 struct ptx_kernel {
   struct kernel *kernel;
   unsigned defaults[3]; /* from GOMP_OPENACC_DIM, or 0 */
+  bool has_gang_loop;   /* without one, each gang repeats the work, so their number must not vary */
   struct gang_tuner tuner;
   struct ptx_kernel *next;
 };
@@ -44,7 +45,9 @@ static struct error *kernel_on(struct ptx_region *region, struct device *device,
                                struct ptx_kernel **result) {
   for (*result = region->kernels; *result; *result = (*result)->next)
     if ((*result)->kernel->device == device) return NULL;
-  struct ptx_kernel contents = {.next = region->kernels};
+  struct ptx_kernel contents = {.has_gang_loop =
+                                    image_has_gang_loop(region->image, region->function->name),
+                                .next = region->kernels};
   struct program *program = NULL;
   TRY(read_defaults(contents.defaults));
   TRY(image_program(region->image, device, &program));
@@ -132,10 +135,10 @@ struct error *ptx_launch(struct region_code *code, const struct region_call *cal
   size_t dimensions[3];
   TRY(kernel_on(region, device, &kernel));
   TRY(choose_dimensions(region, kernel, call, dimensions));
+  unsigned full = gangs_to_fill(&device->properties, dimensions[WORKERS] * dimensions[VECTOR]);
+  if (!dimensions[GANGS] && !kernel->has_gang_loop) dimensions[GANGS] = full;
   if (dimensions[GANGS]) return issue(kernel->kernel, call, dimensions);
-  struct gang_choice choice =
-      gangs_choose(&kernel->tuner, call,
-                   gangs_to_fill(&device->properties, dimensions[WORKERS] * dimensions[VECTOR]));
+  struct gang_choice choice = gangs_choose(&kernel->tuner, call, full);
   dimensions[GANGS] = choice.gangs;
   struct error *error = issue(kernel->kernel, call, dimensions);
   gangs_launched(&kernel->tuner, call->queue, choice);

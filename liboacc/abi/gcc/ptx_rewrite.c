@@ -57,3 +57,18 @@ void ptx_rewrite(const char *object, struct text *text) {
     line = close + size;
   }
 }
+
+bool ptx_has_gang_loop(const char *object, const char *kernel) {
+  static const char entry[] = ".entry ";
+  static const char gang_count[] = "%nctaid.x";
+  for (const char *at = strstr(object, entry); at; at = strstr(at, entry)) {
+    at += strlen(entry);
+    if (!starts_with(at, kernel) || !strchr(" (", at[strlen(kernel)])) continue;
+    at += strcspn(at, ";{");
+    if (*at != '{') continue;
+    const char *end = at + 1;
+    for (int depth = 1; depth && *end; end++) depth += (*end == '{') - (*end == '}');
+    return memmem(at, (size_t)(end - at), gang_count, strlen(gang_count));
+  }
+  return false;
+}

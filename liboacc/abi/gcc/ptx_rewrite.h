@@ -11,5 +11,8 @@ enum { PTX_PARCEL_SIZE = 512, PTX_REWRITTEN_PARAMETERS = 4 };
 
 /* Adds the PTX object, rewritten.  A kernel whose form it does not know stays as it is. */
 void ptx_rewrite(const char *object, struct text *);
+/* Whether the object defines KERNEL with a loop that it divides among however many gangs there are.
+ */
+bool ptx_has_gang_loop(const char *object, const char *kernel);
 
 #endif
