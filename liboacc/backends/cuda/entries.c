@@ -1,5 +1,4 @@
-/* Reads kernels' names and parameter sizes from PTX, which older drivers cannot tell us. */
-#include "backends/cuda/internal.h"
+#include "backends/cuda/entries.h"
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>

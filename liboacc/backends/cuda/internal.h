@@ -3,6 +3,7 @@
 #define LIBOACC_BACKENDS_CUDA_INTERNAL_H
 #include "backends/backend.h"
 #include "backends/cuda/api.h"
+#include "backends/cuda/entries.h"
 #include "language/translate.h"
 #include <pthread.h>
 #include <stdatomic.h>
@@ -92,9 +93,6 @@ struct error *cuda_compile(struct backend_device *, const struct source *, struc
    older than the architecture.  KERNELS gets the descriptions of OpenCL C kernels. */
 MUST_USE struct error *cuda_run_nvrtc(const struct source *, unsigned architecture,
                                       struct text *kernels, struct text *ptx, struct text *cubin);
-
-/* entries.c.  Adds a line for each kernel that PTX defines: its name and its parameters' sizes. */
-void ptx_add_entries(const char *ptx, struct text *entries);
 
 /* module.c */
 struct error *cuda_load(struct backend_device *, const void *binary, size_t size,

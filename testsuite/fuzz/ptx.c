@@ -1,0 +1,22 @@
+/* A libFuzzer target for what scans PTX. */
+#include "abi/gcc/ptx_rewrite.h"
+#include "backends/cuda/entries.h"
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+  char *ptx = strndup((const char *)data, size);
+  struct text rewritten = {0};
+  struct text entries = {0};
+  ptx_rewrite(ptx, &rewritten);
+  if (!strstr(ptx, "%in_ar0") && strcmp(ptx, text_string(&rewritten)) != 0) abort();
+  if (ptx_has_gang_loop(ptx, "fill") && !strstr(ptx, "%nctaid.x")) abort();
+  ptx_add_entries(ptx, &entries);
+  text_free(&entries);
+  text_free(&rewritten);
+  free(ptx);
+  return 0;
+}
