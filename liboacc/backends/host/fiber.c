@@ -89,7 +89,10 @@ __attribute__((noinline)) static void switch_under_asan(struct oacc_fiber *from,
   asan_arrive(frames, NULL, NULL);
 }
 
-static void switch_to(struct oacc_fiber *from, struct oacc_fiber *to, bool for_good) {
+/* A fiber's last frames never return, which a sanitizer must not see. */
+#define UNSEEN __attribute__((no_sanitize("address", "thread")))
+
+UNSEEN static void switch_to(struct oacc_fiber *from, struct oacc_fiber *to, bool for_good) {
   crew->current = to;
   if (asan_leave && asan_arrive)
     switch_under_asan(from, to, for_good);
@@ -97,7 +100,7 @@ static void switch_to(struct oacc_fiber *from, struct oacc_fiber *to, bool for_g
     fiber_swap(&from->context, &to->context);
 }
 
-__attribute__((no_sanitize_address)) static void fiber_main(void) {
+UNSEEN static void fiber_main(void) {
   struct oacc_fiber *fiber = crew->current;
   size_t index = (size_t)(fiber - crew->fibers);
   if (asan_arrive)
