@@ -1,0 +1,1 @@
+BENCH_FILES += $(BUILD)/bench/runtime/scaling
