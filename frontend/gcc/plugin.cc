@@ -59,7 +59,7 @@ void before_lowering() {
     return read_function(function, TREE_PUBLIC(function));
   gimple_seq body = gimple_body(function);
   walk_stmt_info walk = {};
-  if (!is_fortran()) inherit_sections(&body);
+  repair_clauses(&body);
   gimple_set_body(function, body);
   walk_gimple_seq(body, read_if_region, nullptr, &walk);
   if (is_fortran()) map_declared_allocations(symbols, &body);

@@ -149,8 +149,8 @@ std::string implicit_transfer(gomp_target *, tree clause);
 void note_definition(gimple *);
 gimple *definition_of(tree temporary);
 
-/* sections.cc */
-void inherit_sections(gimple_seq *);
+/* repairs.cc */
+void repair_clauses(gimple_seq *);
 
 /* host.cc: whether the host function may read DECL's value after the region. */
 bool is_read_after(gomp_target *, tree decl);

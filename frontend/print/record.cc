@@ -172,6 +172,8 @@ private:
     const std::map<Op, char> signs = {{Op::Add, '+'},    {Op::Subtract, '-'}, {Op::Multiply, '*'},
                                       {Op::Divide, '/'}, {Op::Min, '<'},      {Op::Max, '>'}};
     if (!is_integer(value->type) || type_size(value->type) > 8) return false;
+    if (type_size(value->type) < 4 && !value->operands.empty())
+      return false; /* it may wrap around */
     if (value->op == Op::Convert) return postfix(value->operands[0], region, steps);
     if (value->op == Op::Negate)
       return postfix(binary(Op::Subtract, zero(value->type), value->operands[0]), region, steps);

@@ -64,7 +64,8 @@ program arrays
   weights = [(10 * i, i = 0, 9)]
   box%kind = 2
   box%mass = [(i, i = 1, 9)]
-  !$acc update device(weights)
+  shift = 4
+  !$acc update device(weights, shift)
   !$acc enter data copyin(box)
   !$acc enter data copyin(box%mass)
   !$acc parallel loop present(box) copyout(got)

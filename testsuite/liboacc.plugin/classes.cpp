@@ -23,10 +23,10 @@ struct Point {
 
 template <class T> class Field {
 public:
-  explicit Field(int length) : size(length), values(new T[length]()) {
+  explicit Field(int length)
+      : size(length), values(new T[length]()){
 #pragma acc enter data copyin(this[0:1]) copyin(values[0:size])
-  }
-  Field(const Field &) = delete;
+                      } Field(const Field &) = delete;
   ~Field() {
 #pragma acc exit data delete(values[0:size]) delete(this[0:1])
     delete[] values;
@@ -55,7 +55,8 @@ double mixture(int i, const double &limit) {
     if (round == i % 4) break;
   }
   std::complex<double> z(i, 1);
-  return std::min((points[0] + points[1]).y, limit) + points[0].x + count + std::abs(-i) + std::norm(z * z);
+  return std::min((points[0] + points[1]).y, limit) + points[0].x + count + std::abs(-i) +
+         std::norm(z * z);
 }
 
 void add_up(const std::vector<int> &numbers, long &sum) {

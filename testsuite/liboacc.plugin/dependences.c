@@ -54,7 +54,8 @@ int main(void) {
     memcpy(&wanted, &got, sizeof got);
     run(&got, 1, N, stride);
     run(&wanted, 0, N, stride);
-    EXPECT(memcmp(got.a, wanted.a, sizeof got.a) == 0 && memcmp(got.b, wanted.b, sizeof got.b) == 0);
+    EXPECT(memcmp(got.a, wanted.a, sizeof got.a) == 0 &&
+           memcmp(got.b, wanted.b, sizeof got.b) == 0);
     EXPECT(memcmp(got.square, wanted.square, sizeof got.square) == 0);
     EXPECT(got.sum == wanted.sum && got.largest == wanted.largest && got.last == wanted.last);
     EXPECT(got.found == wanted.found && got.found > 0);

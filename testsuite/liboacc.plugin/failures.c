@@ -1,13 +1,12 @@
 /* Each way that a region can fail ends the program with a message that names the place. */
 /* { dg-devices nvidia opencl emulator } */
-/* { dg-case "absent" {u\[2:n\].* is not present.*failures.c:22|failures.c:22.*u\[2:n\].* is not present} } */
-/* { dg-case "update" {u\[0:n\].* is not present.*failures.c:25|failures.c:25.*u\[0:n\].* is not present} } */
+/* { dg-case "absent" {failures.c:21: u\[2:n\] .* is not present} } */
+/* { dg-case "update" {failures.c:24: u\[0:n\] .* is not present} } */
 /* { dg-case "missing" "the routine elsewhere has no device code" } */
-/* { dg-case "OACC_STACK_SIZE=16 large" "no room for the private data at .*failures.c:32; raise OACC_STACK_SIZE" } */
+/* { dg-case "OACC_STACK_SIZE=16 large" "no room for the private data at .*failures.c:31; raise OACC_STACK_SIZE" } */
 /* { dg-case "large" } */
 /* { dg-case "translated" } */
 #include <string.h>
-
 
 #pragma acc routine seq
 __attribute__((weak)) void elsewhere(void);

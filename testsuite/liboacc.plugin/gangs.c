@@ -1,4 +1,5 @@
-/* What the lanes of a gang share, routines at each level in other files and libraries, and atomics. */
+/* What the lanes of a gang share, routines at each level in other files and libraries, and atomics.
+ */
 /* { dg-additional-sources parts/routines.c } */
 /* { dg-shared-library weights parts/weights.c } */
 /* { dg-libraries "-lweights" } */

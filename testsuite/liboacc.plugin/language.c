@@ -39,10 +39,15 @@ static struct pair swapped(struct pair given) {
 #pragma acc routine seq
 static int classify(int value) {
   switch (value) {
-  case 0: return 10;
-  case 1 ... 3: value += 5; __attribute__((fallthrough));
-  case 7: break;
-  default: goto large;
+  case 0:
+    return 10;
+  case 1 ... 3:
+    value += 5;
+    __attribute__((fallthrough));
+  case 7:
+    break;
+  default:
+    goto large;
   }
   return value;
 large:
@@ -77,7 +82,8 @@ static void compute(int row, int length, double *out) {
   *out++ = local + squares[1] + squares[length - 1];
   *out++ = classify(row) + primes[row % 5] * scale;
   *out++ = cabs(z) + cimag(cexp(z)) + creal(csqrt(z) * conj(z));
-  *out++ = sin(row) + powf((float)row, 1.5F) + atan2(row, 2) + fmod(row, 2.5) + (double)lround(row / 2.0);
+  *out++ = sin(row) + powf((float)row, 1.5F) + atan2(row, 2) + fmod(row, 2.5) +
+           (double)lround(row / 2.0);
   *out++ = frexp(row * 10.0, &exponent);
   *out++ = exponent + isnan(sqrt(row - 4.0)) + isinf(log(row)) + !!signbit(3.0 - row);
   *out++ = __builtin_popcount(row * 99U) + __builtin_clzl(row + 1UL) + __builtin_bswap16(row);
@@ -89,6 +95,8 @@ static void compute(int row, int length, double *out) {
 
 int main(int argc, char **argv) {
   (void)argv;
+  scale = 3.5;
+#pragma acc update device(scale)
   double got[ROWS][RESULTS], wanted[RESULTS];
 #pragma acc parallel loop copyout(got)
   for (int row = 0; row < ROWS; row++) {

@@ -1,8 +1,8 @@
 /* What only some devices can do is pointed out at its line, and refused on the others. */
 /* { dg-devices nvidia opencl multicore emulator } */
 #include "expect.h"
-#include <stdlib.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -37,7 +37,8 @@ static void expect(int (*region)(void), const char *refusal) {
   close(ends[1]);
   char message[1000] = "";
   size_t length = 0;
-  for (ssize_t got; (got = read(ends[0], message + length, sizeof message - 1 - length)) > 0;) length += got;
+  for (ssize_t got; (got = read(ends[0], message + length, sizeof message - 1 - length)) > 0;)
+    length += got;
   (void)fputs(message, stderr);
   EXPECT(wait(&status) > 0 && WIFEXITED(status) && WEXITSTATUS(status) == (refusal != NULL));
   EXPECT(!refusal || (strstr(message, refusal) && strstr(message, "ACC_DEVICE_TYPE")));

@@ -229,7 +229,9 @@ static struct error *run_region(struct run *run, struct plugin_region *region) {
     if (run->sizes[level] < 0) run->sizes[level] = 1;
   }
   for (size_t i = 0; i < run->record->input_count; i++) TRY(gather_input(run, i));
-  TRY(link_region(region, run->device, run->has_absent_pointer, &run->linked));
+  struct variant variant = shape_variant(run->record, run->call, run->inputs);
+  variant.checks_pointers = run->has_absent_pointer;
+  TRY(link_region(region, run->device, variant, &run->linked));
   TRY(launch_kernels(run));
   struct block *status = run->status;
   run->status = NULL;

@@ -1,5 +1,4 @@
 #include "abi/plugin/link.h"
-#include "base/settings.h"
 #include <openacc.h>
 #include <stdlib.h>
 #include <string.h>
@@ -112,9 +111,9 @@ static void add_prelude(const struct linked *linked, struct text *text) {
       text,
       "#define OACC_DEVICE_TYPE %d\n#define OACC_IS_HOST %d\n#define OACC_ONE_LANE %d\n"
       "#define OACC_MOST_LANES %d\n#define OACC_MAY_STOP %d\n#define OACC_CHECKS_POINTERS %d\n"
-      "#define OACC_GLOBALS(X)",
+      "#define OACC_COVERS %d\n#define OACC_ROWS %u\n#define OACC_GLOBALS(X)",
       dialect->public_type, variant.type == DEVICE_MULTICORE, variant.one_lane, MOST_OPENCL_LANES,
-      linked->may_stop, variant.checks_pointers);
+      linked->may_stop, variant.checks_pointers, variant.covers, variant.rows);
   for (size_t i = 0; i < linked->global_count; i++)
     text_printf(text, " X(%s)", linked->globals[i]->record->symbol);
   text_add_string(text, "\n");
@@ -148,13 +147,11 @@ void linked_free(struct linked *linked) {
 }
 
 static struct error *build(struct plugin_region *region, struct linked *linked, struct text *text,
-                           bool checks_pointers) {
+                           struct variant variant) {
   struct device *device = linked->device;
   const struct record_region *record = region->record;
   const struct dialect *dialect = &dialects[device->type];
-  bool one_lane = dialect->language == SOURCE_C ||
-                  (!device->properties.is_gpu && setting_number(SETTING_LANES) <= 1);
-  TRY(link_source(region, (struct variant){device->type, one_lane, checks_pointers}, linked, text));
+  TRY(link_source(region, variant, linked, text));
   linked->kernels = calloc(record->kernel_count + 1, sizeof(void *));
   if (!linked->kernels) return error_no_host_memory();
   struct source source = {.language = dialect->language,
@@ -173,16 +170,18 @@ static struct error *build(struct plugin_region *region, struct linked *linked, 
 }
 
 /* Threads that start a region together may each load it; the cache builds it only once. */
-struct error *link_region(struct plugin_region *region, struct device *device, bool checks_pointers,
-                          const struct linked **found) {
+struct error *link_region(struct plugin_region *region, struct device *device,
+                          struct variant variant, const struct linked **found) {
   for (*found = region->built; *found; *found = (*found)->next)
-    if ((*found)->device == device && (*found)->variant.checks_pointers == checks_pointers)
+    if ((*found)->device == device &&
+        (*found)->variant.checks_pointers == variant.checks_pointers &&
+        (*found)->variant.covers == variant.covers)
       return NULL;
   struct linked *linked = calloc(1, sizeof *linked);
   if (!linked) return error_no_host_memory();
   linked->device = device;
   struct text text = {0};
-  struct error *error = build(region, linked, &text, checks_pointers);
+  struct error *error = build(region, linked, &text, variant);
   text_free(&text);
   if (error) {
     linked_free(linked);

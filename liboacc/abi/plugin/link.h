@@ -12,6 +12,8 @@ struct variant {
   enum device_type type;
   bool one_lane;        /* no gang has more */
   bool checks_pointers; /* for the mark of absent data */
+  bool covers;          /* each grid is launched with a thread for every iteration */
+  unsigned rows;        /* ... or for so many along its second axis; 0 if the launch says */
 };
 
 /* Start from {0}. */
@@ -32,7 +34,7 @@ struct linked {
   struct kernel **kernels;
 };
 
-MUST_USE struct error *link_region(struct plugin_region *, struct device *, bool checks_pointers,
+MUST_USE struct error *link_region(struct plugin_region *, struct device *, struct variant,
                                    const struct linked **);
 /* Only gathers the parts, and adds their source to TEXT.  End with linked_free. */
 MUST_USE struct error *link_source(struct plugin_region *, struct variant, struct linked *,

@@ -1,5 +1,7 @@
 #include "abi/plugin/shape.h"
+#include "abi/plugin/embedded/launch.h"
 #include "base/settings.h"
+#include <limits.h>
 #include <string.h>
 
 enum {
@@ -10,7 +12,10 @@ enum {
   WAVES = 4,                 /* of gangs, when their number is bounded */
   REDUCED_BY_A_LANE = 4,     /* iterations, before a reduction takes another gang */
   GRID_WIDTH = 64,           /* lanes along the first axis */
-  GRID_ROWS = 4,             /* iterations along the second axis for each thread */
+  GRID_ROWS = 2,             /* iterations along the second axis for each thread */
+  LOOPED_ROWS = 4,           /* the same, where the kernel loops over them */
+  BLIND_ACROSS = 4, /* gangs along the first and third axis when the counts are not known */
+  BLIND_LAYERS = 32,
   TILE_WIDTH = 32,
   TILE_ROWS = 4,
   ITERATIONS_FOR_A_CORE = 4096, /* of a light body: fewer do not repay waking a thread */
@@ -80,6 +85,7 @@ struct request {
   const int *sizes;
   int64_t counts[ESTIMATE_COUNT];
   int64_t most_lanes, most_gangs;
+  struct variant variant;
 };
 
 static int64_t choose_lanes(const struct request *request) {
@@ -150,23 +156,74 @@ static void choose_grid(const struct request *request, int64_t lanes, struct sha
   int64_t depth = least(lanes / width / height, (int64_t)request->device->max_group_shape[2]);
   depth = least(depth, power_of_2_above(counts[SPREAD_Z])); /* a nest of two has no third loop */
   height = lanes / width / depth;
-  int64_t total = all_spread(request), resident = resident_gangs(request, lanes);
-  int64_t limit = useful_gangs(request, lanes, total < UNKNOWN_COUNT);
-  int64_t across =
-      clamp(parts_of(counts[SPREAD_X], width), 1, total < UNKNOWN_COUNT ? limit : least(limit, 4));
-  int64_t layers = clamp(parts_of(counts[SPREAD_Z], depth), 1,
-                         least(limit / across, total < UNKNOWN_COUNT ? MOST_GANGS_ACROSS : WARP));
-  int64_t most_down = least(limit / across / layers, MOST_GANGS_ACROSS);
+  bool is_known = all_spread(request) < UNKNOWN_COUNT;
+  int64_t limit = useful_gangs(request, lanes, is_known);
+  int64_t across = greatest(parts_of(counts[SPREAD_X], width), 1);
+  int64_t layers = greatest(parts_of(counts[SPREAD_Z], depth), 1);
+  if (!request->variant.covers) {
+    across = least(across, least(limit, is_known ? limit : BLIND_ACROSS));
+    layers = least(layers, least(limit / across, is_known ? MOST_GANGS_ACROSS : BLIND_LAYERS));
+  }
+  int64_t most_down = clamp(limit / across / layers, 1, MOST_GANGS_ACROSS);
+  if (request->variant.rows) most_down = MOST_GANGS_ACROSS;
   /* Each thread takes a few rows, once there are gangs enough to fill the device all the same. */
-  int64_t each =
-      is_light ? clamp(total / lanes / resident / 4, 1, is_tiled ? TILE_ROWS : GRID_ROWS) : 1;
-  if (counts[SPREAD_Y] < UNKNOWN_COUNT)
-    each = greatest(each, parts_of(counts[SPREAD_Y], height * most_down));
+  int64_t each = request->variant.rows;
+  if (!each) {
+    int64_t spare = all_spread(request) / lanes / resident_gangs(request, lanes) / WAVES;
+    each = is_light ? clamp(spare, 1, LOOPED_ROWS) : 1;
+    if (counts[SPREAD_Y] < UNKNOWN_COUNT)
+      each = greatest(each, parts_of(counts[SPREAD_Y], height * most_down));
+  }
   int64_t rows = least(each * height, INT32_MAX);
   *shape = (struct shape){
       .gangs = {across, clamp(parts_of(counts[SPREAD_Y], rows), 1, most_down), layers},
       .lanes = {width, height, depth},
       .rows = (unsigned)rows};
+}
+
+/* Whether the kernel sees the same value, and not the device's copy of it. */
+static bool is_exact(const struct record_region *region, const struct region_call *call,
+                     const struct estimate *estimate) {
+  for (size_t i = 0; i < estimate->step_count; i++) {
+    if (estimate->steps[i].operation != 's' && estimate->steps[i].operation != 'u') continue;
+    const struct record_input *input = &region->inputs[estimate->steps[i].operand];
+    if (input->kind != INPUT_VALUE || call->addresses[input->slot]) return false;
+  }
+  return true;
+}
+
+static bool can_cover(const struct record_region *region, const struct record_kernel *kernel,
+                      const struct region_call *call, const union scalar *inputs) {
+  const int64_t longest[] = {OACC_LONGEST_AXIS / 2, MOST_GANGS_ACROSS, MOST_GANGS_ACROSS};
+  int64_t all = 1;
+  for (int axis = 0; axis < 3; axis++) {
+    const struct estimate *estimate = &kernel->estimates[SPREAD_X + axis];
+    int64_t count = evaluate(estimate, region, inputs);
+    if (count > longest[axis] || !is_exact(region, call, estimate)) return false;
+    all *= greatest(count, 1);
+  }
+  return all <= INT32_MAX && !kernel->estimates[GANG_STACK].step_count &&
+         !kernel->estimates[LANE_STACK].step_count;
+}
+
+struct variant shape_variant(const struct record_region *region, const struct region_call *call,
+                             const union scalar *inputs) {
+  const struct device *device = call->queue->device;
+  bool has_lanes = device->properties.is_gpu ||
+                   (device->type == DEVICE_OPENCL && setting_number(SETTING_LANES) > 1);
+  struct variant general = {.type = device->type, .one_lane = !has_lanes}, covering = general;
+  if (!has_lanes || region->code.needs || region->code.callee_count) return general;
+  covering.rows = UINT_MAX;
+  for (size_t i = 0; i < region->kernel_count; i++) {
+    const struct record_kernel *kernel = &region->kernels[i];
+    if (!(kernel->flags & KERNEL_GRID)) continue;
+    if (!can_cover(region, kernel, call, inputs)) return general;
+    int64_t rows = kernel->flags & KERNEL_TILED ? TILE_ROWS : GRID_ROWS;
+    if (!(kernel->flags & KERNEL_LIGHT_BODY)) rows = 1;
+    covering.rows = (unsigned)least(covering.rows, kernel->flags & KERNEL_FINISHES ? 0 : rows);
+    covering.covers = true;
+  }
+  return covering.covers ? covering : general;
 }
 
 /* What the kernel is known to need, or else a setting's worth. */
@@ -180,7 +237,8 @@ void shape_choose(const struct linked *linked, size_t kernel_index,
                   const int sizes[3], struct shape *shape) {
   const struct record_kernel *kernel = &region->kernels[kernel_index];
   enum device_type type = linked->device->type;
-  struct request request = {&linked->device->properties, kernel->flags, sizes, {0}, 1, INT32_MAX};
+  struct request request = {
+      &linked->device->properties, kernel->flags, sizes, {0}, 1, INT32_MAX, linked->variant};
   for (int id = 0; id < ESTIMATE_COUNT; id++)
     request.counts[id] = evaluate(&kernel->estimates[id], region, inputs);
   if (!linked->variant.one_lane)

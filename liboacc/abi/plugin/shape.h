@@ -18,6 +18,9 @@ struct shape {
   unsigned rows;
 };
 
+/* The build of the region that suits this call, but for its pointer checks. */
+struct variant shape_variant(const struct record_region *, const struct region_call *,
+                             const union scalar *inputs);
 /* SIZES are num_gangs, num_workers and vector_length, or 0 where the program leaves the choice. */
 void shape_choose(const struct linked *, size_t kernel_index, const struct record_region *,
                   const union scalar *inputs, const int sizes[3], struct shape *);

@@ -7,6 +7,7 @@
 #define OACC_LANES_AT(axis) blockDim.axis
 #define OACC_GANG_AT(axis) blockIdx.axis
 #define OACC_GANGS_AT(axis) gridDim.axis
+#define OACC_TRAP() __trap()
 #define OACC_BARRIER() __syncthreads()
 
 #define OACC_OWN_BYTES(name, size, alignment) __align__(alignment) char name[size]

@@ -34,18 +34,48 @@
        k += (u64)(u32)context->gangs * (u32)context->lanes)
 #endif
 
+#if OACC_COVERS
+/* The runtime knew the trip counts, so the grid covers them and they fit in an int.  A compiler
+   does far better without the loops.  A count that was mistaken faults rather than lose iterations.
+ */
+#define OACC_IF_BELOW(k, number, count, covered)                                                   \
+  if ((count) > (i64)(covered)) OACC_TRAP();                                                       \
+  for (i32 k = (number) & (OACC_LONGEST_AXIS - 1), k##_once = k < (i32)(count); k##_once;          \
+       k##_once = 0)
+#define OACC_EACH_ALONG(axis, k, count)                                                            \
+  OACC_IF_BELOW(k, OACC_GANG_AT(axis) * OACC_LANES_AT(axis) + OACC_LANE_AT(axis), count,           \
+                OACC_GANGS_AT(axis) * OACC_LANES_AT(axis))
+#if OACC_ROWS
+/* A thread takes neighbouring rows, so that it need not load again what they share. */
+#define OACC_EACH_ROW(unrolling, k, count)                                                         \
+  if ((count) > (i64)(OACC_GANGS_AT(y) * launch.rows)) OACC_TRAP();                                \
+  _Pragma("unroll") for (i32 k =                                                                   \
+                             (OACC_GANG_AT(y) * OACC_LANES_AT(y) + OACC_LANE_AT(y)) * OACC_ROWS &  \
+                             (OACC_LONGEST_AXIS - 1),                                              \
+                         k##_row = 0;                                                              \
+                         k##_row < OACC_ROWS; k##_row++, k++) if (k < (i32)(count))
+#else
+#define OACC_EACH_ROW(unrolling, k, count)                                                         \
+  if ((count) > (i64)(OACC_GANGS_AT(y) * launch.rows)) OACC_TRAP();                                \
+  unrolling for (i32 k =                                                                           \
+                     (OACC_GANG_AT(y) * launch.rows + OACC_LANE_AT(y)) & (OACC_LONGEST_AXIS - 1),  \
+                 k##_end = oacc_min_i32((OACC_GANG_AT(y) + 1) * launch.rows, count);               \
+                 k < k##_end; k += OACC_LANES_AT(y))
+#endif
+#else
 #define OACC_EACH_ALONG(axis, k, count)                                                            \
   OACC_ROLLED for (i64 k = (u64)OACC_GANG_AT(axis) * OACC_LANES_AT(axis) + OACC_LANE_AT(axis);     \
                    k < (count); k += (u64)OACC_GANGS_AT(axis) * OACC_LANES_AT(axis))
-#define OACC_EACH_X(k, count) OACC_EACH_ALONG(x, k, count)
-#define OACC_EACH_Z(k, count) OACC_EACH_ALONG(z, k, count)
 /* A gang takes neighbouring rows, which a stencil then finds in the nearest cache. */
 #define OACC_EACH_ROW(unrolling, k, count)                                                         \
   OACC_ROLLED for (i64 k##_first = (u64)OACC_GANG_AT(y) * launch.rows; k##_first < (count);        \
                    k##_first += (u64)OACC_GANGS_AT(y) * launch.rows)                               \
-      unrolling for (i64 k = k##_first + OACC_LANE_AT(y),                                          \
-                     k##_end = oacc_min_i64(k##_first + launch.rows, count);                       \
-                     k < k##_end; k += OACC_LANES_AT(y))
+      OACC_ROLLED for (i64 k = k##_first + OACC_LANE_AT(y),                                        \
+                       k##_end = oacc_min_i64(k##_first + launch.rows, count);                     \
+                       k < k##_end; k += OACC_LANES_AT(y))
+#endif
+#define OACC_EACH_X(k, count) OACC_EACH_ALONG(x, k, count)
+#define OACC_EACH_Z(k, count) OACC_EACH_ALONG(z, k, count)
 #define OACC_EACH_Y(k, count) OACC_EACH_ROW(OACC_ROLLED, k, count)
 #define OACC_EACH_Y_UNROLLED(k, count) OACC_EACH_ROW(OACC_UNROLLED, k, count)
 

@@ -76,8 +76,8 @@ OACC_INLINE void oacc_finish(oacc_context *context) {
 #define OACC_ATOMICS(type)                                                                         \
   OACC_ATOMIC(add, type)                                                                           \
   OACC_ATOMIC(and, type)                                                                           \
-  OACC_ATOMIC(or, type) OACC_ATOMIC(xor, type)                                                     \
-      OACC_INLINE type oacc_atomic_load_##type(oacc_context *context, ptr at) {                    \
+  OACC_ATOMIC(or, type)                                                                            \
+  OACC_ATOMIC(xor, type) OACC_INLINE type oacc_atomic_load_##type(oacc_context *context, ptr at) { \
     return __atomic_load_n(&AT(type, at), __ATOMIC_RELAXED);                                       \
   }                                                                                                \
   OACC_INLINE type oacc_atomic_swap_if_##type(oacc_context *context, ptr at, type old,             \

@@ -12,6 +12,8 @@ typedef struct {
   int workers, vector_length;
 } oacc_launch;
 
+#define OACC_LONGEST_AXIS (1 << 30) /* of a grid that covers its loops */
+
 /* The keys of the runtime's own stops. */
 #define OACC_STOP_ABSENT 1
 /* On the emulator a pointer to absent data carries this mark plus its argument's number. */

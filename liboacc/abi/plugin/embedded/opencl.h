@@ -20,7 +20,11 @@
 #define OACC_TAG(address) ((u64)(address) >> OACC_TAG_SHIFT)
 #define OACC_UNTAGGED(address) ((u64)(address) & ((1UL << OACC_TAG_SHIFT) - 1))
 #define OWN_ADDRESS(name) ((ptr)(OACC_UNTAGGED(name) | 1UL << OACC_TAG_SHIFT))
-#define SHARED_ADDRESS(name) ((ptr)(OACC_UNTAGGED(name) | 2UL << OACC_TAG_SHIFT))
+#define SHARED_ADDRESS(name) oacc_tag_local(name)
+OACC_INLINE ptr oacc_tag_local(__local char *address) {
+  volatile u64 bits = (size_t)address; /* so that no constant holds a local address as an integer */
+  return (ptr)(OACC_UNTAGGED(bits) | 2UL << OACC_TAG_SHIFT);
+}
 #define AT(type, address) (*(type __global *)(address))
 #define OWN(type, name, bytes) (*(type __private *)(name + (bytes)))
 #define SHARED(type, name, bytes) (*(type __local *)(name + (bytes)))
@@ -76,7 +80,9 @@ OACC_ACCESSORS(c32)
 /* The standard's fence need not reach other work-groups. */
 #ifdef __NV_CL_C_VERSION
 #define OACC_FENCE() asm volatile("membar.gl;" ::: "memory")
+#define OACC_TRAP() asm volatile("trap;")
 #else
+#define OACC_TRAP() __builtin_trap()
 #define OACC_FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE)
 #endif
 

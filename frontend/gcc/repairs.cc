@@ -1,5 +1,4 @@
-/* Inside `data copy(a[10:n])`, GCC looks up a[0] for a region that uses `a` with no clause, and
-   finds nothing.  This makes such regions look up the start of the section instead. */
+/* Mends the clauses that GCC would pass to the runtime wrongly. */
 #include "gcc/reader.h"
 
 #include "gimple-expr.h"
@@ -29,6 +28,8 @@ tree compute_before(gimple_stmt_iterator *at, tree type, tree_code code, tree a,
   return result;
 }
 
+/* Inside `data copy(a[10:n])`, GCC looks up a[0] for a region that uses `a` with no clause, and
+   finds nothing.  This makes it look up the start of the section. */
 void look_up_sections(gimple_stmt_iterator *at, gomp_target *region, const Offsets &offsets) {
   for (tree clause = gimple_omp_target_clauses(region); clause; clause = OMP_CLAUSE_CHAIN(clause)) {
     tree base = section_base(clause);
@@ -54,6 +55,24 @@ void look_up_sections(gimple_stmt_iterator *at, gomp_target *region, const Offse
   }
 }
 
+/* GCC drops a clause that names a whole declared variable, even from `update`.  It keeps one that
+   names the same bytes by their address. */
+void keep_declared_variables(gomp_target *update) {
+  for (tree clause = gimple_omp_target_clauses(update); clause; clause = OMP_CLAUSE_CHAIN(clause)) {
+    if (OMP_CLAUSE_CODE(clause) != OMP_CLAUSE_MAP ||
+        OMP_CLAUSE_MAP_KIND(clause) == GOMP_MAP_TO_PSET ||
+        OMP_CLAUSE_MAP_KIND(clause) == GOMP_MAP_POINTER ||
+        OMP_CLAUSE_MAP_KIND(clause) >= GOMP_MAP_LAST)
+      continue;
+    tree decl = OMP_CLAUSE_DECL(clause);
+    if (!is_declared(decl) || !DECL_SIZE_UNIT(decl)) continue;
+    TREE_ADDRESSABLE(decl) = 1;
+    OMP_CLAUSE_DECL(clause) =
+        build2(MEM_REF, TREE_TYPE(decl), build_fold_addr_expr(decl), null_pointer_node);
+    OMP_CLAUSE_SIZE(clause) = DECL_SIZE_UNIT(decl);
+  }
+}
+
 void visit_sequence(gimple_seq *, Offsets);
 
 tree visit(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *walk) {
@@ -65,11 +84,11 @@ tree visit(gimple_stmt_iterator *at, bool *handled, walk_stmt_info *walk) {
     look_up_sections(at, stmt, offsets);
     return NULL_TREE;
   }
+  if (gimple_omp_target_kind(stmt) == GF_OMP_TARGET_KIND_OACC_UPDATE) keep_declared_variables(stmt);
+  if (gimple_omp_target_kind(stmt) != GF_OMP_TARGET_KIND_OACC_DATA) return NULL_TREE;
   /* The clauses no longer name the pointer: it is what the section's address was computed from. */
   for (tree clause = gimple_omp_target_clauses(stmt); clause; clause = OMP_CLAUSE_CHAIN(clause)) {
-    if (OMP_CLAUSE_CODE(clause) != OMP_CLAUSE_MAP ||
-        TREE_CODE(OMP_CLAUSE_DECL(clause)) != MEM_REF ||
-        gimple_omp_target_kind(stmt) != GF_OMP_TARGET_KIND_OACC_DATA)
+    if (OMP_CLAUSE_CODE(clause) != OMP_CLAUSE_MAP || TREE_CODE(OMP_CLAUSE_DECL(clause)) != MEM_REF)
       continue;
     auto *sum = safe_dyn_cast<gassign *>(definition_of(TREE_OPERAND(OMP_CLAUSE_DECL(clause), 0)));
     if (!sum || gimple_assign_rhs_code(sum) != POINTER_PLUS_EXPR) continue;
@@ -95,6 +114,6 @@ void visit_sequence(gimple_seq *code, Offsets offsets) {
 
 } // namespace
 
-void inherit_sections(gimple_seq *code) { visit_sequence(code, {}); }
+void repair_clauses(gimple_seq *code) { visit_sequence(code, {}); }
 
 } // namespace oacc
