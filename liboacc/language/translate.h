@@ -9,7 +9,8 @@
 /* Each kernel NAME becomes one entry function, ENTRY_PREFIX NAME, with the kernel's parameters.
 
    TARGET_CUDA: a local parameter is an unsigned offset into the launch's dynamic shared memory, a
-   multiple of LOCAL_ALIGNMENT.  A struct oacc_grid (embedded/grid.h) follows the last parameter.
+   multiple of LOCAL_ALIGNMENT.  A struct oacc_grid_part (embedded/grid.h) follows the last
+   parameter.
 
    TARGET_HOST: a pointer to a struct oacc_chunk (embedded/chunk.h) precedes the first parameter.
    A struct or a vector is passed as a pointer to its bytes. */

@@ -46,10 +46,22 @@ static struct error *launch_native(struct cuda_stream *stream, struct cuda_kerne
   return error;
 }
 
-/* Moves on to the next part of a range that passes the grid's limits. */
-static bool next_part(struct oacc_grid *grid) {
+/* Completes GRID, and BLOCKS, for the part of the range that starts at its first_group. */
+static void shape_part(struct oacc_grid_part *grid, const size_t group[3], size_t blocks[3]) {
   for (int d = 0; d < 3; d++) {
-    grid->first_group[d] += most_blocks[d];
+    size_t most = UINT_MAX / (unsigned)group[d];
+    if (most > most_blocks[d]) most = most_blocks[d];
+    size_t done = grid->first_group[d] * group[d], left = grid->groups[d] - grid->first_group[d];
+    blocks[d] = left < most ? left : most;
+    grid->first_id[d] = grid->offset[d] + done;
+    grid->count[d] = left <= most ? grid->size[d] - done : most * group[d];
+  }
+}
+
+/* Moves on to the next part of a range that passes the grid's limits. */
+static bool next_part(struct oacc_grid_part *grid, const size_t blocks[3]) {
+  for (int d = 0; d < 3; d++) {
+    grid->first_group[d] += blocks[d];
     if (grid->first_group[d] < grid->groups[d]) return true;
     grid->first_group[d] = 0;
   }
@@ -68,22 +80,18 @@ static struct error *launch_translated(struct cuda_stream *stream, struct cuda_k
     local_size = offsets[i] + launch->arguments[i].size;
     values[i] = &offsets[i];
   }
-  struct oacc_grid grid = {.dimensions = launch->dimensions};
+  struct oacc_grid_part grid = {.dimensions = launch->dimensions};
   values[launch->argument_count] = &grid;
   for (int d = 0; d < 3; d++) {
     grid.size[d] = launch->global[d];
     grid.offset[d] = launch->offset[d];
     grid.groups[d] = (launch->global[d] - 1) / launch->group[d] + 1;
   }
+  size_t blocks[3];
   do {
-    size_t blocks[3];
-    for (int d = 0; d < 3; d++) {
-      size_t left = grid.groups[d] - grid.first_group[d];
-      blocks[d] = left < most_blocks[d] ? left : most_blocks[d];
-      grid.start[d] = grid.first_group[d] * launch->group[d];
-    }
+    shape_part(&grid, launch->group, blocks);
     TRY(start(stream, kernel, blocks, launch->group, local_size, values));
-  } while (next_part(&grid));
+  } while (next_part(&grid, blocks));
   return NULL;
 }
 

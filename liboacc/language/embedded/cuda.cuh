@@ -1,5 +1,5 @@
 /* What every program translated for CUDA starts with. */
-typedef oacc_grid oacc_item;
+typedef oacc_grid_part oacc_item;
 template <class T> using oacc_same = T;
 
 #define __OACC_INFINITY __builtin_bit_cast(float, 0x7f800000)
@@ -24,14 +24,12 @@ static __device__ inline unsigned long long *oacc_word(volatile ulong *p) {
   return (unsigned long long *)p;
 }
 
-#define __OACC_INDEX(grid, d, axis)                                                                \
-  ((grid).start[d] + (ulong)blockIdx.axis * blockDim.axis + threadIdx.axis)
-static __device__ inline ulong oacc_index(const oacc_grid *grid, uint d) {
-  return d == 0 ? __OACC_INDEX(*grid, 0, x) : d == 1 ? __OACC_INDEX(*grid, 1, y) : __OACC_INDEX(*grid, 2, z);
+#define __OACC_INDEX(axis) (blockIdx.axis * blockDim.axis + threadIdx.axis)
+static __device__ inline uint oacc_index(uint d) {
+  return d == 0 ? __OACC_INDEX(x) : d == 1 ? __OACC_INDEX(y) : d == 2 ? __OACC_INDEX(z) : 0;
 }
 
-static __device__ inline bool oacc_in_range(const oacc_grid &grid) {
-  return oacc_index(&grid, 0) < grid.size[0] &&
-         (grid.dimensions == 1 ||
-          (oacc_index(&grid, 1) < grid.size[1] && oacc_index(&grid, 2) < grid.size[2]));
+static __device__ inline bool oacc_in_range(const oacc_item &part) {
+  return (oacc_index(0) < part.count[0]) & (oacc_index(1) < part.count[1]) &
+         (oacc_index(2) < part.count[2]);
 }
