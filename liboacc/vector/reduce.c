@@ -11,7 +11,7 @@ static struct error *launch(const struct vector_work *work, const struct vector_
   size_t width = plan->width;
   const struct vector_call *call = work->call;
   uint64_t length = work->traits->length, members[2 * VECTOR_FUSED_MEMBERS];
-  uint64_t w = call->w ? vector_member(call, &call->w, 0) : 0;
+  uint64_t w = vector_member(call, call->w ? &call->w : call->x, 0); /* unused if there is none */
   for (size_t j = 0; j < width; j++) {
     members[j] = j < count ? vector_member(call, call->x, first + (int)j) : 0;
     members[width + j] = j < count ? vector_member(call, call->y, first + (int)j) : 0;

@@ -108,7 +108,7 @@ END_TEST
 
 START_TEST(ids_pass_32_bits) {
   VISIT(1, .global = {4096}, .group = {64}, .offset = {((size_t)1 << 32) - 64});
-  VISIT(1, .global = {10007}, .group = {64}, .offset = {(size_t)1 << 33});
+  VISIT(1, .global = {10007}, .group = {64}, .offset = {((size_t)1 << 33) - 5000});
 }
 END_TEST
 

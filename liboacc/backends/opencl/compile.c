@@ -103,10 +103,13 @@ static struct error *prepare(struct build *build, const struct opencl_device *de
   if (divides_exactly(device)) /* as the other backends do */
     text_add_string(&build->options, " -cl-fp32-correctly-rounded-divide-sqrt");
   if (strstr(source->bytes, "include")) add_unique_comment(&build->source);
-  text_printf(&build->source,
-              "#define OACC_PIECE_MARK %d\n#define OACC_PIECE_IS_2D %d\n"
-              "#define OACC_PIECE_REST_BITS %d\n%s#line 1 \"<build options>\"\n",
-              PIECE_MARK, PIECE_IS_2D, PIECE_REST_BITS, (const char *)prelude);
+  text_printf(
+      &build->source,
+      "#define OACC_PIECE_MARK %d\n#define OACC_PIECE_IS_2D %d\n#define OACC_PIECE_REST_BITS %d\n"
+      "#define OACC_PIECE_LOW_BITS %d\n#define OACC_PIECE_HIGH_BITS %d\n%s#line 1 \"<build "
+      "options>\"\n",
+      PIECE_MARK, PIECE_IS_2D, PIECE_REST_BITS, PIECE_LOW_BITS, PIECE_HIGH_BITS,
+      (const char *)prelude);
   TRY(add_options(build, source));
   if (!build->wants_warnings) text_add_string(&build->options, " -w"); /* they reach stderr */
   add_user_text(build, source);
@@ -168,8 +171,8 @@ static struct error *build_failure(const struct opencl_device *device, cl_progra
   return error;
 }
 
-static struct error *add_binary(cl_program program, const struct source *source,
-                                struct text *binary) {
+static struct error *add_binary(const struct opencl_device *device, cl_program program,
+                                const struct source *source, struct text *binary) {
   struct opencl_binary_header header = {.format = OPENCL_BINARY_FORMAT};
   size_t start = binary->size, size;
   text_add(binary, &header, sizeof header);
@@ -179,7 +182,9 @@ static struct error *add_binary(cl_program program, const struct source *source,
   TRY(text_check(binary));
   header.binary_size = size;
   memcpy(binary->bytes + start, &header, sizeof header);
-  return OPENCL(GetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, NULL);
+  TRY(OPENCL(GetProgramInfo, program, CL_PROGRAM_BINARIES, sizeof bytes, &bytes, NULL));
+  if (device->is_nvidia) opencl_ptx_make_pointers_plain(bytes, size);
+  return NULL;
 }
 
 static struct error *run_compiler(const struct opencl_device *device, const struct build *build,
@@ -190,7 +195,7 @@ static struct error *run_compiler(const struct opencl_device *device, const stru
       cl.CreateProgramWithSource(device->context, 1, &text, &build->source.size, &code);
   TRY(opencl_check("clCreateProgramWithSource", code));
   code = cl.BuildProgram(program, 1, &device->id, build->options.bytes, NULL, NULL);
-  struct error *error = code == CL_SUCCESS ? add_binary(program, source, binary)
+  struct error *error = code == CL_SUCCESS ? add_binary(device, program, source, binary)
                                            : build_failure(device, program, build, source, code);
   cl.ReleaseProgram(program);
   return error;

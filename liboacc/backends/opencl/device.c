@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MAX_PLATFORMS = 16, MAX_FOUND = 64 };
+enum { MAX_PLATFORMS = 16, MAX_FOUND = 64, NVIDIA_VENDOR = 0x10de };
 /* OpenCL cannot be asked how much is resident on a compute unit.  These suit current GPUs. */
 enum { GPU_THREADS_PER_UNIT = 2048, GPU_GROUPS_PER_UNIT = 16 };
 
@@ -67,6 +67,7 @@ static void refuse(const char *subject, const char *reason) {
 /* Keeps the driver's order among GPUs, and among the others. */
 static void admit(cl_platform_id platform, cl_device_id id) {
   struct opencl_device device = {.platform = platform, .id = id, .properties = properties_of(id)};
+  device.is_nvidia = number_of(id, CL_DEVICE_VENDOR_ID) == NVIDIA_VENDOR;
   const char *reason = why_unusable(id);
   if (reason) {
     refuse(device.properties.name, reason);
@@ -152,6 +153,7 @@ static struct error *create_context(struct opencl_device *device) {
     return opencl_error("clCreateCommandQueueWithProperties", code);
   }
   memory_start(&device->memory);
+  pthread_mutex_init(&device->streams_lock, NULL);
   device->context = context;
   return NULL;
 }

@@ -26,12 +26,17 @@ struct opencl_device {
   cl_context context;       /* null until it is open */
   cl_command_queue service; /* maps and unmaps pinned memory */
   struct opencl_memory memory;
+  pthread_mutex_t streams_lock;
+  struct opencl_stream *streams;
+  bool is_nvidia; /* whose driver has ways of its own */
 };
 
 struct opencl_stream {
   struct opencl_device *device;
+  struct opencl_stream *next; /* of the device */
   cl_command_queue queue;
-  bool flushes;            /* nobody is about to wait, so work must be started */
+  bool flushes; /* nobody is about to wait, so work must be started */
+  bool lacks_profiling;
   atomic_bool shared;      /* the user may issue work that we do not count */
   _Atomic uint64_t issued; /* operations */
   _Atomic uint64_t done;   /* at least so many have finished */
@@ -39,7 +44,7 @@ struct opencl_stream {
   cl_event probe;          /* a pending marker of stream_test, after `probed` operations */
   uint64_t probed;
   cl_event milestone;      /* the latest marker that bounds the backlog */
-  cl_command_queue timing; /* these two are made for the first timed event */
+  cl_command_queue timing; /* these two are made for the first timed event that needs them */
   void *stamp;
 };
 
@@ -47,6 +52,7 @@ struct opencl_stream {
 struct opencl_binding {
   size_t size;
   unsigned char bytes[16];
+  bool is_svm; /* a pointer that the driver knows to be one */
 };
 
 struct opencl_kernel {
@@ -72,11 +78,17 @@ struct opencl_binary_header {
 struct opencl_kernel_record {
   uint32_t name_size, parameter_count, allows_ragged_groups;
 };
-enum { OPENCL_BINARY_FORMAT = 0x4f434c01 };
+enum { OPENCL_BINARY_FORMAT = 0x4f434c02 };
 
 /* A ragged range is run in pieces.  Each is launched in three dimensions, and the offset of the
    third tells embedded/prelude.cl how to give the whole range's size and offset. */
-enum { PIECE_MARK = 1 << 30, PIECE_IS_2D = 1 << 29, PIECE_REST_BITS = 14 };
+enum {
+  PIECE_MARK = 1 << 30,
+  PIECE_IS_2D = 1 << 29,
+  PIECE_REST_BITS = 14,
+  PIECE_LOW_BITS = 31,
+  PIECE_HIGH_BITS = 7
+};
 
 /* device.c */
 struct error *opencl_count(int *count);
@@ -106,6 +118,8 @@ struct error *opencl_event_record(struct backend_event *, struct backend_stream 
 struct error *opencl_event_wait(struct backend_event *);
 struct error *opencl_event_test(struct backend_event *, bool *done);
 struct error *opencl_event_seconds(struct backend_event *from, struct backend_event *to, double *);
+/* Waits for the work of all its streams.  Their faults are left to their own waits. */
+void opencl_finish_streams(struct opencl_device *);
 /* Follows each enqueue, with no lock held: starts the work and bounds the backlog. */
 MUST_USE struct error *opencl_stream_issued(struct opencl_stream *);
 
@@ -117,6 +131,10 @@ struct error *opencl_compile(struct backend_device *, const struct source *, str
 /* signature.c: adds a record for each kernel of PROGRAM, which was built from SOURCE. */
 MUST_USE struct error *opencl_add_signatures(cl_program program, const struct source *source,
                                              struct text *, uint64_t *kernel_count);
+
+/* ptx.c: turns the global pointers among the parameters into plain numbers, and tells which. */
+void opencl_ptx_make_pointers_plain(char *ptx, size_t size);
+bool opencl_ptx_is_plain(const char *ptx, size_t size, const char *kernel, int index);
 
 /* module.c */
 struct error *opencl_load(struct backend_device *, const void *binary, size_t size,

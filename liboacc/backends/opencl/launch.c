@@ -8,7 +8,7 @@ enum { FEW_ITEMS = 2048 };
 
 static struct error *set_argument(struct opencl_kernel *kernel, cl_uint index,
                                   const struct argument *argument) {
-  if (kernel->info.parameters[index].kind != PARAMETER_POINTER)
+  if (!kernel->bindings[index].is_svm)
     return OPENCL(SetKernelArg, kernel->kernel, index, argument->size, argument->value);
   void *address;
   memcpy(&address, argument->value, sizeof address);
@@ -81,8 +81,25 @@ static bool regroup(struct launch *range, bool is_gpu) {
 /* The offsets of the unused dimensions must have room to describe the whole range. */
 static bool can_cut(const struct launch *range) {
   if (range->group[0] >> PIECE_REST_BITS || range->group[1] >> PIECE_REST_BITS) return false;
-  return range->dimensions == 1 ||
-         (range->dimensions == 2 && range->offset[0] == 0 && range->offset[1] == 0);
+  if (range->dimensions == 1)
+    return (range->offset[0] + range->global[0]) >> (PIECE_LOW_BITS + PIECE_HIGH_BITS) == 0;
+  return range->dimensions == 2 && range->offset[0] == 0 && range->offset[1] == 0 &&
+         (range->global[0] | range->global[1]) >> PIECE_LOW_BITS == 0;
+}
+
+/* NVIDIA's driver keeps an offset in an int. */
+static bool loses_offset(const struct opencl_device *device, const struct launch *range) {
+  return device->is_nvidia &&
+         (range->offset[0] | range->offset[1] | range->offset[2]) >> PIECE_LOW_BITS;
+}
+
+/* Of a one-dimensional piece: its own offset and the whole range's. */
+static void move_high_bits(struct launch *piece) {
+  for (int d = 0; d < 2; d++) {
+    piece->offset[2] |= piece->offset[d] >> PIECE_LOW_BITS
+                                                << (PIECE_REST_BITS + d * PIECE_HIGH_BITS);
+    piece->offset[d] &= ((size_t)1 << PIECE_LOW_BITS) - 1;
+  }
 }
 
 /* Bit d of WHICH chooses the rest of dimension d instead of its bulk.  False if that is empty. */
@@ -104,14 +121,21 @@ static bool cut_piece(const struct launch *whole, unsigned which, bool is_gpu,
     }
     if (piece->global[d] == 0) return false;
   }
+  if (whole->dimensions == 1) move_high_bits(piece);
   return true;
 }
 
-static struct error *enqueue_ragged(struct opencl_stream *stream, struct opencl_kernel *kernel,
-                                    const struct launch *whole) {
+static struct error *enqueue_reshaped(struct opencl_stream *stream, struct opencl_kernel *kernel,
+                                      const struct launch *whole) {
   bool is_gpu = stream->device->properties.is_gpu;
   struct launch range = *whole;
-  if (regroup(&range, is_gpu) || !can_cut(whole)) return enqueue(stream, kernel, &range);
+  if (!loses_offset(stream->device, whole)) {
+    if (regroup(&range, is_gpu) || !can_cut(whole)) return enqueue(stream, kernel, &range);
+  } else if (!can_cut(whole)) {
+    return error_new(OACC_ERROR_OVERFLOW,
+                     "NVIDIA's OpenCL takes offsets below 2^%d, or in one dimension ids below 2^%d",
+                     PIECE_LOW_BITS, PIECE_LOW_BITS + PIECE_HIGH_BITS);
+  }
   for (unsigned which = 0; which < 1U << whole->dimensions; which++)
     if (cut_piece(whole, which, is_gpu, &range)) TRY(enqueue(stream, kernel, &range));
   return NULL;
@@ -122,8 +146,9 @@ static struct error *bind_and_enqueue(struct opencl_stream *stream, struct openc
   const struct opencl_memory *memory = &stream->device->memory;
   if (kernel->generation != memory->generation) TRY(declare_memory(kernel, memory));
   for (unsigned i = 0; i < launch->argument_count; i++) TRY(bind(kernel, i, &launch->arguments[i]));
-  return is_ragged(launch) ? enqueue_ragged(stream, kernel, launch)
-                           : enqueue(stream, kernel, launch);
+  return is_ragged(launch) || loses_offset(stream->device, launch)
+             ? enqueue_reshaped(stream, kernel, launch)
+             : enqueue(stream, kernel, launch);
 }
 
 struct error *opencl_launch(struct backend_stream *stream_handle,

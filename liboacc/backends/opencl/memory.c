@@ -123,6 +123,8 @@ void opencl_release(struct backend_device *handle, enum memory_kind kind, void *
   ranges_remove(&memory->allocations, (uintptr_t)allocation->base);
   if (is_svm(kind)) forget_svm(memory, allocation);
   pthread_rwlock_unlock(&memory->lock);
+  /* Every pending launch has declared this memory, and the driver will still look at it. */
+  if (is_svm(kind)) opencl_finish_streams(device);
   give_back(device, kind, allocation);
   free(allocation);
 }

@@ -45,7 +45,7 @@ static struct error *read_signature(struct reader *reader, struct opencl_kernel 
 }
 
 static struct error *create_kernel(const struct opencl_device *device, cl_program program,
-                                   struct opencl_kernel *kernel) {
+                                   const struct reader *binary, struct opencl_kernel *kernel) {
   struct kernel_info *info = &kernel->info;
   cl_int code;
   kernel->kernel = cl.CreateKernel(program, info->name, &code);
@@ -58,9 +58,13 @@ static struct error *create_kernel(const struct opencl_device *device, cl_progra
   TRY(OPENCL(GetKernelWorkGroupInfo, kernel->kernel, device->id, CL_KERNEL_COMPILE_WORK_GROUP_SIZE,
              sizeof info->required_group, info->required_group, NULL));
   info->local_memory = local_memory;
-  size_t required = info->required_group[0] * info->required_group[1] * info->required_group[2];
-  if (required > info->max_group_size && required <= device->properties.max_group_size)
-    info->max_group_size = required; /* drivers report a cautious limit even then */
+  /* NVIDIA says 256 of every kernel, yet runs larger groups wherever the registers suffice. */
+  if (device->is_nvidia) info->max_group_size = device->properties.max_group_size;
+  for (int i = 0; i < info->parameter_count; i++)
+    kernel->bindings[i].is_svm =
+        info->parameters[i].kind == PARAMETER_POINTER &&
+        !(device->is_nvidia &&
+          opencl_ptx_is_plain((const char *)binary->next, binary->left, info->name, i));
   return NULL;
 }
 
@@ -76,7 +80,7 @@ static struct error *fill_module(const struct opencl_device *device, struct read
   TRY(opencl_check("clCreateProgramWithBinary", code));
   TRY(OPENCL(BuildProgram, module->program, 1, &device->id, "", NULL, NULL));
   for (size_t i = 0; i < module->kernel_count; i++)
-    TRY(create_kernel(device, module->program, &module->kernels[i]));
+    TRY(create_kernel(device, module->program, reader, &module->kernels[i]));
   return NULL;
 }
 

@@ -1,5 +1,5 @@
-/* Streams are in-order command queues, and events are markers.  Ordinary work asks for no cl_event
-   and queues do no profiling, since both would slow every launch. */
+/* Streams are in-order command queues, and events are markers.  Ordinary work asks for no cl_event,
+   which would slow every launch. */
 #include "backends/opencl/internal.h"
 #include <sched.h>
 #include <stdlib.h>
@@ -27,12 +27,17 @@ static struct error *wrap_queue(struct opencl_device *device, cl_command_queue q
   stream->queue = queue;
   stream->flushes = flushes;
   pthread_mutex_init(&stream->lock, NULL);
+  pthread_mutex_lock(&device->streams_lock);
+  stream->next = device->streams;
+  device->streams = stream;
+  pthread_mutex_unlock(&device->streams_lock);
   *handle = (struct backend_stream *)stream;
   return NULL;
 }
 
-static struct error *create_queue(struct opencl_device *device, const cl_queue_properties *wishes,
-                                  cl_command_queue *queue) {
+/* Profiling costs nothing until an event is asked for. */
+static struct error *create_queue(struct opencl_device *device, cl_command_queue *queue) {
+  static const cl_queue_properties wishes[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE, 0};
   cl_int code;
   *queue = cl.CreateCommandQueueWithProperties(device->context, device->id, wishes, &code);
   return opencl_check("clCreateCommandQueueWithProperties", code);
@@ -41,7 +46,7 @@ static struct error *create_queue(struct opencl_device *device, const cl_queue_p
 struct error *opencl_stream_create(struct backend_device *device, bool for_synchronous_work,
                                    struct backend_stream **stream) {
   cl_command_queue queue;
-  TRY(create_queue(opencl_device(device), NULL, &queue));
+  TRY(create_queue(opencl_device(device), &queue));
   return wrap_queue(opencl_device(device), queue, !for_synchronous_work, stream);
 }
 
@@ -61,6 +66,7 @@ struct error *opencl_stream_adopt(struct backend_device *handle, void *native,
   TRY(OPENCL(RetainCommandQueue, native));
   TRY(wrap_queue(device, native, true, stream));
   opencl_stream(*stream)->shared = true;
+  opencl_stream(*stream)->lacks_profiling = !(kind & CL_QUEUE_PROFILING_ENABLE);
   return NULL;
 }
 
@@ -74,8 +80,26 @@ static void release_event(cl_event event) {
   if (event) cl.ReleaseEvent(event);
 }
 
+void opencl_finish_streams(struct opencl_device *device) {
+  pthread_mutex_lock(&device->streams_lock);
+  for (struct opencl_stream *stream = device->streams; stream; stream = stream->next)
+    cl.Finish(stream->queue);
+  pthread_mutex_unlock(&device->streams_lock);
+}
+
+/* From then on opencl_finish_streams cannot wait for it. */
+static void finish_and_unlist(struct opencl_stream *stream) {
+  cl.Finish(stream->queue);
+  pthread_mutex_lock(&stream->device->streams_lock);
+  struct opencl_stream **link = &stream->device->streams;
+  while (*link != stream) link = &(*link)->next;
+  *link = stream->next;
+  pthread_mutex_unlock(&stream->device->streams_lock);
+}
+
 void opencl_stream_destroy(struct backend_stream *handle) {
   struct opencl_stream *stream = opencl_stream(handle);
+  finish_and_unlist(stream);
   release_event(stream->probe);
   release_event(stream->milestone);
   if (stream->timing) {
@@ -209,23 +233,27 @@ static cl_event latest_recording(struct backend_event *handle) {
   return latest;
 }
 
-/* The time is taken on a second queue, which profiles, while the stream stands still.
-   It takes a real command: NVIDIA's driver gives markers no time. */
-static struct error *mark_with_time(struct opencl_stream *stream, cl_event *marker) {
-  static const cl_queue_properties profiling[] = {CL_QUEUE_PROPERTIES, CL_QUEUE_PROFILING_ENABLE,
-                                                  0};
-  if (!stream->timing) TRY(create_queue(stream->device, profiling, &stream->timing));
+/* A real command on QUEUE, after AFTER if not null: NVIDIA's driver gives markers no time. */
+static struct error *stamp(struct opencl_stream *stream, cl_command_queue queue, cl_event after,
+                           cl_event *marker) {
   static const cl_uint zero;
   if (!stream->stamp)
     stream->stamp = cl.SVMAlloc(stream->device->context, CL_MEM_READ_WRITE, sizeof zero, 0);
   if (!stream->stamp) return error_new(OACC_ERROR_OUT_OF_MEMORY, "no device memory for a timer");
+  TRY(OPENCL(EnqueueSVMMemFill, queue, stream->stamp, &zero, sizeof zero, sizeof zero,
+             after ? 1 : 0, after ? &after : NULL, marker));
+  return flush_for(queue, marker);
+}
+
+/* A user's queue may not profile.  It then stands still while a second queue takes the time. */
+static struct error *mark_with_time(struct opencl_stream *stream, cl_event *marker) {
+  if (!stream->lacks_profiling) return stamp(stream, stream->queue, NULL, marker);
+  if (!stream->timing) TRY(create_queue(stream->device, &stream->timing));
   cl_event reached;
   TRY(mark(stream->queue, &reached));
-  struct error *error = OPENCL(EnqueueSVMMemFill, stream->timing, stream->stamp, &zero, sizeof zero,
-                               sizeof zero, 1, &reached, marker);
+  struct error *error = stamp(stream, stream->timing, reached, marker);
   cl.ReleaseEvent(reached);
   TRY(error);
-  TRY(flush_for(stream->timing, marker));
   error = OPENCL(EnqueueBarrierWithWaitList, stream->queue, 1, marker, NULL);
   if (error) cl.ReleaseEvent(*marker);
   return error;

@@ -152,7 +152,9 @@ __kernel void reduce(ulong n, uint operation, uint count, __global real *w, redu
       mem_fence(CLK_GLOBAL_MEM_FENCE);
       is_last = atomic_inc(counter) == groups - 1;
       if (is_last) *counter = 0;
+#ifndef __OACC_CUDA__ /* where the volatile loads below pass by the multiprocessor's cache */
       mem_fence(CLK_GLOBAL_MEM_FENCE);
+#endif
     }
     SHARE_IN_GROUP;
     if (!is_last) return;

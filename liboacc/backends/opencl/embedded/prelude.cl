@@ -21,30 +21,44 @@ static inline size_t oacc_true_offset(uint oacc_d) {
 #endif
 
 /* A range that its groups do not divide is launched in pieces, and these answer for the whole.
-   A piece's third offset holds a mark and, for two dimensions, how many ids follow the piece.
-   The second offset of a one-dimensional piece is the whole range's offset. */
+   A piece's third offset holds a mark and, for each dimension, how many ids follow the piece.
+   A one-dimensional piece has the whole range's offset as its second.  The high bits of its first
+   two offsets are in the third. */
 static inline bool oacc_in_piece(void) { return get_global_offset(2) >= OACC_PIECE_MARK; }
 
+static inline bool oacc_in_line_piece(void) {
+  return oacc_in_piece() && !(get_global_offset(2) & OACC_PIECE_IS_2D);
+}
+
+static inline size_t oacc_field(uint oacc_first, uint oacc_bits) {
+  return get_global_offset(2) >> oacc_first & ((1 << oacc_bits) - 1);
+}
+
+static inline size_t oacc_high_offset(uint oacc_d) {
+  uint oacc_first = OACC_PIECE_REST_BITS + oacc_d * OACC_PIECE_HIGH_BITS;
+  size_t oacc_high = oacc_field(oacc_first, OACC_PIECE_HIGH_BITS) << OACC_PIECE_LOW_BITS;
+  return oacc_in_line_piece() ? oacc_high : 0;
+}
+
 static inline uint oacc_work_dim(void) {
-  if (!oacc_in_piece()) return get_work_dim();
-  return get_global_offset(2) & OACC_PIECE_IS_2D ? 2 : 1;
+  return oacc_in_line_piece() ? 1 : oacc_in_piece() ? 2 : get_work_dim();
 }
 
 static inline size_t oacc_global_id(uint oacc_d) {
-  return oacc_d > 0 && oacc_in_piece() && oacc_d >= oacc_work_dim() ? 0 : get_global_id(oacc_d);
+  if (oacc_d == 0) return get_global_id(0) + oacc_high_offset(0);
+  return oacc_in_piece() && oacc_d >= oacc_work_dim() ? 0 : get_global_id(oacc_d);
 }
 
 static inline size_t oacc_global_offset(uint oacc_d) {
   if (!oacc_in_piece()) return get_global_offset(oacc_d);
-  return oacc_d == 0 && oacc_work_dim() == 1 ? get_global_offset(1) : 0;
+  return oacc_d == 0 && oacc_in_line_piece() ? get_global_offset(1) + oacc_high_offset(1) : 0;
 }
 
 static inline size_t oacc_global_size(uint oacc_d) {
   if (!oacc_in_piece() || oacc_d >= oacc_work_dim()) return get_global_size(oacc_d);
-  size_t oacc_rest = get_global_offset(2) >> oacc_d * OACC_PIECE_REST_BITS;
-  oacc_rest &= (1 << OACC_PIECE_REST_BITS) - 1;
-  return get_global_offset(oacc_d) + get_global_size(oacc_d) + oacc_rest -
-         oacc_global_offset(oacc_d);
+  size_t oacc_end = get_global_offset(oacc_d) + oacc_high_offset(0) + get_global_size(oacc_d);
+  size_t oacc_rest = oacc_field(oacc_d * OACC_PIECE_REST_BITS, OACC_PIECE_REST_BITS);
+  return oacc_end + oacc_rest - oacc_global_offset(oacc_d);
 }
 
 #undef get_global_id
