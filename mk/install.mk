@@ -56,6 +56,6 @@ $(BUILD)/gen/symbols.txt: $(BUILD)/lib/liboacc.so
 .PHONY: symbols lint-symbols
 symbols: $(BUILD)/gen/symbols.txt
 	cp $< packaging/symbols.txt
-lint: $(if $(FILES),,$(if $(wildcard packaging/symbols.txt),lint-symbols))
+lint: $(if $(FILES),,lint-symbols)
 lint-symbols: $(BUILD)/gen/symbols.txt
 	@diff -u packaging/symbols.txt $< || { echo "the exports changed: if that is meant, run make symbols"; exit 1; }
