@@ -11,7 +11,7 @@
 
 /* Kernels may reach any SVM allocation through a pointer in memory, so each is told of all. */
 struct opencl_memory {
-  pthread_rwlock_t lock;     /* a launch reads under it until the driver has taken the list */
+  pthread_rwlock_t lock;     /* read while SVM is handed to the driver; written to change it */
   struct ranges allocations; /* by address */
   void **svm;
   size_t svm_count, svm_capacity;

@@ -82,6 +82,13 @@ static struct error *enter(struct opencl_device *device, enum memory_kind kind,
   return NULL;
 }
 
+/* Takes the lock.  Pending launches have declared the SVM list as it was, and NVIDIA's driver has
+   been seen to crash when it changes under other threads' work, so there the device falls idle. */
+static void begin_change(struct opencl_device *device, enum memory_kind kind) {
+  pthread_rwlock_wrlock(&device->memory.lock);
+  if (is_svm(kind) && device->is_nvidia) opencl_finish_streams(device);
+}
+
 struct error *opencl_allocate(struct backend_device *handle, enum memory_kind kind, size_t size,
                               void **address) {
   struct opencl_device *device = opencl_device(handle);
@@ -93,14 +100,14 @@ struct error *opencl_allocate(struct backend_device *handle, enum memory_kind ki
   struct allocation *allocation = calloc(1, sizeof *allocation);
   if (!allocation) return error_no_host_memory();
   allocation->size = size;
+  begin_change(device, kind);
   struct error *error = obtain_aligned(device, kind, allocation);
   if (!error) {
     *address = allocation->base + misalignment(allocation->base);
-    pthread_rwlock_wrlock(&device->memory.lock);
     error = enter(device, kind, allocation);
-    pthread_rwlock_unlock(&device->memory.lock);
     if (error) give_back(device, kind, allocation);
   }
+  pthread_rwlock_unlock(&device->memory.lock);
   if (error) free(allocation);
   return error; /* NOLINT(clang-analyzer-unix.Malloc): the index keeps the allocation */
 }
@@ -118,14 +125,14 @@ void opencl_release(struct backend_device *handle, enum memory_kind kind, void *
   (void)size;
   struct opencl_device *device = opencl_device(handle);
   struct opencl_memory *memory = &device->memory;
-  pthread_rwlock_wrlock(&memory->lock);
+  begin_change(device, kind);
   struct allocation *allocation = ranges_floor(&memory->allocations, (uintptr_t)address);
   ranges_remove(&memory->allocations, (uintptr_t)allocation->base);
   if (is_svm(kind)) forget_svm(memory, allocation);
-  pthread_rwlock_unlock(&memory->lock);
-  /* Every pending launch has declared this memory, and the driver will still look at it. */
-  if (is_svm(kind)) opencl_finish_streams(device);
+  /* Every pending launch has declared this memory, so any driver may still look at it. */
+  if (is_svm(kind) && !device->is_nvidia) opencl_finish_streams(device);
   give_back(device, kind, allocation);
+  pthread_rwlock_unlock(&memory->lock);
   free(allocation);
 }
 
@@ -173,8 +180,11 @@ static bool copy_rectangle(struct opencl_stream *stream, const struct copy *copy
 
 static struct error *copy_run(struct opencl_stream *stream, void *to, const void *from,
                               size_t size) {
-  TRY(OPENCL(EnqueueSVMMemcpy, stream->queue, CL_FALSE, to, from, size, 0, NULL, NULL));
-  return opencl_stream_issued(stream);
+  pthread_rwlock_rdlock(&stream->device->memory.lock);
+  struct error *error =
+      OPENCL(EnqueueSVMMemcpy, stream->queue, CL_FALSE, to, from, size, 0, NULL, NULL);
+  pthread_rwlock_unlock(&stream->device->memory.lock);
+  return error ? error : opencl_stream_issued(stream);
 }
 
 struct error *opencl_copy(struct backend_stream *handle, const struct copy *copy) {
@@ -193,7 +203,9 @@ struct error *opencl_fill(struct backend_stream *handle, void *address, size_t s
                           const void *pattern, size_t pattern_size) {
   struct opencl_stream *stream = opencl_stream(handle);
   if (size == 0) return NULL;
-  TRY(OPENCL(EnqueueSVMMemFill, stream->queue, address, pattern, pattern_size, size, 0, NULL,
-             NULL));
-  return opencl_stream_issued(stream);
+  pthread_rwlock_rdlock(&stream->device->memory.lock);
+  struct error *error =
+      OPENCL(EnqueueSVMMemFill, stream->queue, address, pattern, pattern_size, size, 0, NULL, NULL);
+  pthread_rwlock_unlock(&stream->device->memory.lock);
+  return error ? error : opencl_stream_issued(stream);
 }
