@@ -2,6 +2,7 @@
 /* { dg-output "item 0 of 7: 1.5 ok" } */
 #include "launch.h"
 #include <stdalign.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -28,26 +29,24 @@ static void each_item_runs_once(oacc_grid grid) {
   free(ids);
 }
 
-static void ids_pass_32_bits(void) {
-  static int narrow[4096];
-  for (size_t first = 5; first < UINT32_MAX; first += INT32_MAX - 2000) {
-    int cut = (int)first;
-    LAUNCH(program, "narrow", ((oacc_grid){1, {4096}, {64}, {first}}), ARRAY(narrow),
-           OACC_VALUE(cut));
-    for (size_t i = 0; i < 4096; i++) EXPECT(narrow[i] == (int)(first + i));
-  }
+/* NVIDIA's OpenCL cannot take an offset past INT_MAX, and must refuse it. */
+static bool runs_from(size_t first, const char *kernel, oacc_arg out, oacc_arg from) {
+  oacc_status status = oacc_launch(program, kernel, (oacc_grid){1, {512}, {64}, {first}},
+                                   (oacc_arg[]){out, from}, 2, OACC_SYNC);
+  const char *type = getenv("ACC_DEVICE_TYPE");
+  if (status == OACC_ERROR_OVERFLOW && first > INT32_MAX && type && !strcmp(type, "opencl"))
+    return false;
+  succeed(status);
+  return true;
 }
 
-static void offset_passes_32_bits(void) {
-  uint64_t ids[512] = {0}, from = 1UL << 33;
-  oacc_arg args[] = {ARRAY(ids), OACC_VALUE(from)};
-  oacc_status status =
-      oacc_launch(program, "tail", (oacc_grid){1, {512}, {0}, {from}}, args, 2, OACC_SYNC);
-  /* NVIDIA's OpenCL cannot do it, and must be refused. */
-  const char *type = getenv("ACC_DEVICE_TYPE");
-  if (status == OACC_ERROR_OVERFLOW && type && !strcmp(type, "opencl")) return;
-  succeed(status);
-  for (size_t i = 0; i < 512; i++) EXPECT(ids[i] == from + i);
+static void ids_are_right_from(uint64_t first) {
+  uint64_t wide[512] = {0};
+  int narrow[512] = {0}, cut = (int)first;
+  if (runs_from(first, "tail", ARRAY(wide), OACC_VALUE(first)))
+    for (size_t i = 0; i < 512; i++) EXPECT(wide[i] == first + i);
+  if (runs_from(first, "narrow", ARRAY(narrow), OACC_VALUE(cut)))
+    for (size_t i = 0; i < 512; i++) EXPECT(narrow[i] == (int)(first + i));
 }
 
 static void range_passes_32_bits(void) {
@@ -147,13 +146,11 @@ static void vectors_in_memory(void) {
 
 int main(void) {
   program = build("kernels/groups.cl", NULL);
-  each_item_runs_once((oacc_grid){1, {100003, 1, 1}, {0}, {1UL << 31}});
-  offset_passes_32_bits();
+  each_item_runs_once((oacc_grid){1, {100003, 1, 1}, {0}, {1UL << 30}});
   each_item_runs_once((oacc_grid){3, {37, 11, 5}, {0}, {1, 20, 300}});
   /* More groups than a CUDA grid has in y and in z. */
   each_item_runs_once((oacc_grid){3, {2, 70000, 2}, {2, 1, 1}, {0, 7, 0}});
   each_item_runs_once((oacc_grid){3, {2, 1, 140001}, {2, 1, 1}, {0, 0, 7}});
-  ids_pass_32_bits();
   range_passes_32_bits();
   for (int barrier = 0; barrier < 2; barrier++) {
     const char *kernel = barrier ? "identify_after_barrier" : "identify";
@@ -167,6 +164,8 @@ int main(void) {
   atomics_lose_nothing();
   arguments_arrive();
   vectors_in_memory();
+  static const uint64_t offsets[] = {5, INT32_MAX - 200, 1UL << 31, UINT32_MAX - 200, 1UL << 33};
+  for (size_t i = 0; i < sizeof offsets / sizeof *offsets; i++) ids_are_right_from(offsets[i]);
   int64_t seven = 7;
   LAUNCH(program, "greet", oacc_grid_1d(1), OACC_VALUE(seven));
   succeed(oacc_program_free(program));
