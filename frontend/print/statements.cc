@@ -146,6 +146,9 @@ void Printer::print_statement(const Stmt &stmt) {
   case Stmt::Nest:
     return print_loop(*stmt.loop);
   case Stmt::Declare:
+    /* It may be read before it is set, and a device's compiler makes anything of that. */
+    if (stmt.var->storage == Var::Register) print_statement(assign(stmt.var, zero(stmt.var->type)));
+    return;
   case Stmt::Limit:
     return;
   }

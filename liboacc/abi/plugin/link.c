@@ -107,6 +107,10 @@ static struct error *add_part(struct linked *linked, struct linked_part part) {
 static void add_prelude(const struct linked *linked, struct text *text) {
   struct variant variant = linked->variant;
   const struct dialect *dialect = &dialects[variant.type];
+  bool has_tags = false; /* OWN_ADDRESS and SHARED_ADDRESS make them */
+  for (size_t i = 0; i < linked->part_count; i++)
+    has_tags |= strstr(linked->parts[i].code->gpu_source, "_ADDRESS(") != NULL;
+  text_printf(text, "#define OACC_HAS_TAGS %d\n", has_tags);
   text_printf(
       text,
       "#define OACC_DEVICE_TYPE %d\n#define OACC_IS_HOST %d\n#define OACC_ONE_LANE %d\n"

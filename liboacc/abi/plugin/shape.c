@@ -11,13 +11,14 @@ enum {
   MOST_GANGS_ACROSS = 65535, /* along the second and third axis */
   WAVES = 4,                 /* of gangs, when their number is bounded */
   REDUCED_BY_A_LANE = 4,     /* iterations, before a reduction takes another gang */
-  GRID_WIDTH = 64,           /* lanes along the first axis */
-  GRID_ROWS = 2,             /* iterations along the second axis for each thread */
+  GRID_WIDTH = 128,          /* lanes along the first axis */
+  GRID_ROWS = 1,             /* iterations along the second axis for each thread */
   LOOPED_ROWS = 4,           /* the same, where the kernel loops over them */
   BLIND_ACROSS = 4, /* gangs along the first and third axis when the counts are not known */
   BLIND_LAYERS = 32,
-  TILE_WIDTH = 32,
-  TILE_ROWS = 4,
+  REDUCING_WIDTH = 64,
+  TILE_WIDTH = 16,
+  TILE_ROWS = 2,
   ITERATIONS_FOR_A_CORE = 4096, /* of a light body: fewer do not repay waking a thread */
   STACK_ALIGNMENT = 64,
   GANG_STACK_IN_LANES = 64 /* a gang's stack is so many times OACC_STACK_SIZE */
@@ -151,7 +152,10 @@ static int64_t choose_width(int64_t count, int64_t widest) {
 static void choose_grid(const struct request *request, int64_t lanes, struct shape *shape) {
   const int64_t *counts = request->counts;
   bool is_tiled = request->flags & KERNEL_TILED, is_light = request->flags & KERNEL_LIGHT_BODY;
-  int64_t width = choose_width(counts[SPREAD_X], least(lanes, is_tiled ? TILE_WIDTH : GRID_WIDTH));
+  int64_t width = choose_width(counts[SPREAD_X],
+                               least(lanes, is_tiled                           ? TILE_WIDTH
+                                            : request->flags & KERNEL_FINISHES ? REDUCING_WIDTH
+                                                                               : GRID_WIDTH));
   int64_t height = least(lanes / width, power_of_2_above(counts[SPREAD_Y]));
   int64_t depth = least(lanes / width / height, (int64_t)request->device->max_group_shape[2]);
   depth = least(depth, power_of_2_above(counts[SPREAD_Z])); /* a nest of two has no third loop */

@@ -17,13 +17,16 @@
 #define OACC_OWN_BYTES(name, size, alignment) char name[size] __attribute__((aligned(alignment)))
 #define OACC_SHARED_BYTES(name, size, alignment) __local OACC_OWN_BYTES(name, size, alignment)
 #define OACC_TAG_SHIFT 60
-#define OACC_TAG(address) ((u64)(address) >> OACC_TAG_SHIFT)
-#define OACC_UNTAGGED(address) ((u64)(address) & ((1UL << OACC_TAG_SHIFT) - 1))
+#define OACC_TAG(address) (OACC_HAS_TAGS ? (u64)(address) >> OACC_TAG_SHIFT : 0)
+#define OACC_UNTAGGED(address) oacc_untagged((u64)(address))
 #define OWN_ADDRESS(name) ((ptr)(OACC_UNTAGGED(name) | 1UL << OACC_TAG_SHIFT))
-#define SHARED_ADDRESS(name) oacc_tag_local(name)
-OACC_INLINE ptr oacc_tag_local(__local char *address) {
-  volatile u64 bits = (size_t)address; /* so that no constant holds a local address as an integer */
-  return (ptr)(OACC_UNTAGGED(bits) | 2UL << OACC_TAG_SHIFT);
+#define SHARED_ADDRESS(name) ((ptr)(OACC_UNTAGGED(name) | 2UL << OACC_TAG_SHIFT))
+OACC_INLINE u64 oacc_untagged(u64 bits) {
+#ifdef __NV_CL_C_VERSION /* that compiler fails when it sees one number used in two address spaces \
+                          */
+  asm("mov.b64 %0, %1;" : "=l"(bits) : "l"(bits));
+#endif
+  return bits & ((1UL << OACC_TAG_SHIFT) - 1);
 }
 #define AT(type, address) (*(type __global *)(address))
 #define OWN(type, name, bytes) (*(type __private *)(name + (bytes)))
