@@ -2,10 +2,8 @@
 /* { dg-output "item 0 of 7: 1.5 ok" } */
 #include "launch.h"
 #include <stdalign.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <stdlib.h>
-#include <string.h>
 
 static oacc_program program;
 
@@ -29,24 +27,13 @@ static void each_item_runs_once(oacc_grid grid) {
   free(ids);
 }
 
-/* NVIDIA's OpenCL cannot take an offset past INT_MAX, and must refuse it. */
-static bool runs_from(size_t first, const char *kernel, oacc_arg out, oacc_arg from) {
-  oacc_status status = oacc_launch(program, kernel, (oacc_grid){1, {512}, {64}, {first}},
-                                   (oacc_arg[]){out, from}, 2, OACC_SYNC);
-  const char *type = getenv("ACC_DEVICE_TYPE");
-  if (status == OACC_ERROR_OVERFLOW && first > INT32_MAX && type && !strcmp(type, "opencl"))
-    return false;
-  succeed(status);
-  return true;
-}
-
 static void ids_are_right_from(uint64_t first) {
+  oacc_grid grid = {1, {512}, {64}, {first}};
   uint64_t wide[512] = {0};
   int narrow[512] = {0}, cut = (int)first;
-  if (runs_from(first, "tail", ARRAY(wide), OACC_VALUE(first)))
-    for (size_t i = 0; i < 512; i++) EXPECT(wide[i] == first + i);
-  if (runs_from(first, "narrow", ARRAY(narrow), OACC_VALUE(cut)))
-    for (size_t i = 0; i < 512; i++) EXPECT(narrow[i] == (int)(first + i));
+  LAUNCH(program, "tail", grid, ARRAY(wide), OACC_VALUE(first));
+  LAUNCH(program, "narrow", grid, ARRAY(narrow), OACC_VALUE(cut));
+  for (size_t i = 0; i < 512; i++) EXPECT(wide[i] == first + i && narrow[i] == (int)(first + i));
 }
 
 static void range_passes_32_bits(void) {
@@ -146,7 +133,7 @@ static void vectors_in_memory(void) {
 
 int main(void) {
   program = build("kernels/groups.cl", NULL);
-  each_item_runs_once((oacc_grid){1, {100003, 1, 1}, {0}, {1UL << 30}});
+  each_item_runs_once((oacc_grid){1, {100003, 1, 1}, {0}, {1UL << 33}});
   each_item_runs_once((oacc_grid){3, {37, 11, 5}, {0}, {1, 20, 300}});
   /* More groups than a CUDA grid has in y and in z. */
   each_item_runs_once((oacc_grid){3, {2, 70000, 2}, {2, 1, 1}, {0, 7, 0}});
