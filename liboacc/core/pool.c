@@ -207,7 +207,7 @@ static struct error *add_slab(struct pool *pool, size_t slab_size, size_t size,
   if (!block) return error_no_host_memory();
   void *address = NULL;
   struct error *error =
-      (pool->reserved += slab_size) > pool->limit
+      atomic_fetch_add(&pool->reserved, slab_size) + slab_size > pool->limit
           ? error_new(OACC_ERROR_OUT_OF_MEMORY, "OACC_MEMORY_LIMIT is %zu bytes", pool->limit)
           : slab_allocate(pool->device, pool->kind, slab_size, &address);
   if (error) {

@@ -12,29 +12,26 @@
 #undef cuEventElapsedTime
 CUresult cuEventElapsedTime(float *milliseconds, CUevent from, CUevent to);
 
-#define DRIVER_SYMBOLS(X)                                                                          \
-  X(cuInit)                                                                                        \
-  X(cuDriverGetVersion)                                                                            \
-  X(cuGetErrorName) X(cuGetErrorString) X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName)      \
-      X(cuDeviceGetAttribute) X(cuDeviceTotalMem) X(cuDevicePrimaryCtxRetain) X(cuCtxGetCurrent)   \
-          X(cuCtxSetCurrent) X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost)         \
-              X(cuMemAllocManaged) X(cuMemGetInfo) X(cuPointerGetAttributes) X(cuMemcpyAsync)      \
-                  X(cuMemcpy2DAsync) X(cuMemsetD8Async) X(cuMemsetD16Async) X(cuMemsetD32Async)    \
-                      X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamQuery) \
-                          X(cuStreamWaitEvent) X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord) \
-                              X(cuEventSynchronize) X(cuEventQuery) X(cuEventElapsedTime)          \
-                                  X(cuLinkCreate) X(cuLinkAddData) X(cuLinkComplete)               \
-                                      X(cuLinkDestroy) X(cuModuleLoadData) X(cuModuleUnload)       \
-                                          X(cuModuleGetFunction) X(cuModuleGetGlobal)              \
-                                              X(cuFuncGetAttribute) X(cuFuncSetAttribute)          \
-                                                  X(cuLaunchKernel)
+// clang-format off
+#define DRIVER_SYMBOLS(X) \
+  X(cuInit) X(cuDriverGetVersion) X(cuGetErrorName) X(cuGetErrorString) X(cuDeviceGetCount) \
+  X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuDeviceTotalMem) \
+  X(cuDevicePrimaryCtxRetain) X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuMemAlloc) X(cuMemFree) \
+  X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemAllocManaged) X(cuMemGetInfo) \
+  X(cuPointerGetAttributes) X(cuMemcpyAsync) X(cuMemcpy2DAsync) X(cuMemsetD8Async) \
+  X(cuMemsetD16Async) X(cuMemsetD32Async) X(cuStreamCreate) X(cuStreamDestroy) \
+  X(cuStreamSynchronize) X(cuStreamQuery) X(cuStreamWaitEvent) X(cuEventCreate) X(cuEventDestroy) \
+  X(cuEventRecord) X(cuEventSynchronize) X(cuEventQuery) X(cuEventElapsedTime) X(cuLinkCreate) \
+  X(cuLinkAddData) X(cuLinkComplete) X(cuLinkDestroy) X(cuModuleLoadData) X(cuModuleUnload) \
+  X(cuModuleGetFunction) X(cuModuleGetGlobal) X(cuFuncGetAttribute) X(cuFuncSetAttribute) \
+  X(cuLaunchKernel)
 
-#define NVRTC_SYMBOLS(X)                                                                           \
-  X(nvrtcVersion)                                                                                  \
-  X(nvrtcGetErrorString)                                                                           \
-  X(nvrtcCreateProgram) X(nvrtcDestroyProgram) X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize)    \
-      X(nvrtcGetProgramLog) X(nvrtcGetPTXSize) X(nvrtcGetPTX) X(nvrtcGetCUBINSize)                 \
-          X(nvrtcGetCUBIN) X(nvrtcGetNumSupportedArchs) X(nvrtcGetSupportedArchs)
+#define NVRTC_SYMBOLS(X) \
+  X(nvrtcVersion) X(nvrtcGetErrorString) X(nvrtcCreateProgram) X(nvrtcDestroyProgram) \
+  X(nvrtcCompileProgram) X(nvrtcGetProgramLogSize) X(nvrtcGetProgramLog) X(nvrtcGetPTXSize) \
+  X(nvrtcGetPTX) X(nvrtcGetCUBINSize) X(nvrtcGetCUBIN) X(nvrtcGetNumSupportedArchs) \
+  X(nvrtcGetSupportedArchs)
+// clang-format on
 
 #define DECLARE_POINTER(name) __typeof__(name) *(name);
 extern struct driver_api { DRIVER_SYMBOLS(DECLARE_POINTER) } cuda;
