@@ -72,6 +72,8 @@ static void compute(int row, int length, double *out) {
   double complex z = (row + 2.0 * I) / (1 - 3.0 * I);
   int exponent;
   unsigned char small = (unsigned char)(row * 77);
+  int quotient = (signed char)small / 3;
+  unsigned rounded = (-row) % 4 + (-row) / 2 + (-row >> 1) + (unsigned)-row / 2U;
   assert(length > 1);
 
   *out++ = bits.low + bits.flag + bits.wide + (double)bits.across;
@@ -87,8 +89,8 @@ static void compute(int row, int length, double *out) {
   *out++ = frexp(row * 10.0, &exponent);
   *out++ = exponent + isnan(sqrt(row - 4.0)) + isinf(log(row)) + !!signbit(3.0 - row);
   *out++ = __builtin_popcount(row * 99U) + __builtin_clzl(row + 1UL) + __builtin_bswap16(row);
-  *out++ = (unsigned char)(small << 3 | small >> 5) + (signed char)small / 3;
-  *out++ = (-row) % 4 + (-row) / 2 + (-row >> 1) + (unsigned)-row / 2U;
+  *out++ = (unsigned char)(small << 3 | small >> 5) + quotient;
+  *out++ = rounded;
   *out++ = "literal"[row % 7];
   *out = row > 2 && row < 6 ? -0.0 : 1e300 * row;
 }

@@ -117,10 +117,10 @@ static struct error *gather_input(struct run *run, size_t index) {
   return NULL;
 }
 
-static struct error *begin_results(struct run *run, const struct shape *shapes) {
+static struct error *begin_results(struct run *run, const struct shape *shapes, size_t count) {
   size_t partials = 0;
   bool is_needed = run->result_size;
-  for (size_t i = 0; i < run->record->kernel_count; i++) {
+  for (size_t i = 0; i < count; i++) {
     const struct record_kernel *kernel = &run->record->kernels[i];
     is_needed |= (kernel->flags & KERNEL_FINISHES) && shapes[i].gang_count > 1;
     if (partials < kernel->partial_size * shapes[i].gang_count)
@@ -194,10 +194,10 @@ static struct error *launch_kernel(struct run *run, size_t index, const struct s
 
 static struct error *launch_kernels(struct run *run) {
   const struct record_region *record = run->record;
-  size_t global_count = run->linked->global_count;
+  size_t global_count = run->linked->global_count, kernel_count = record->kernel_count;
   struct argument *arguments = alloca((record->input_count + 1 + global_count) * sizeof *arguments);
   void **globals = alloca((global_count + 1) * sizeof *globals);
-  struct shape *shapes = alloca((record->kernel_count + 1) * sizeof *shapes);
+  struct shape *shapes = alloca((kernel_count + 1) * sizeof *shapes);
   for (size_t i = 0; i < record->input_count; i++) {
     enum input_kind kind = record->inputs[i].kind;
     bool is_address = kind == INPUT_OUTPUT || kind == INPUT_COPY;
@@ -208,12 +208,11 @@ static struct error *launch_kernels(struct run *run) {
     TRY(global_address(run->linked->globals[i], run->call->queue, &globals[i]));
     arguments[record->input_count + 1 + i] = (struct argument){&globals[i], sizeof(void *)};
   }
-  for (size_t i = 0; i < record->kernel_count; i++)
+  for (size_t i = 0; i < kernel_count; i++)
     shape_choose(run->linked, i, record, run->inputs, run->sizes, &shapes[i]);
   if (run->linked->may_stop) TRY(stop_prepare(run->call->queue, &run->status));
-  TRY(begin_results(run, shapes));
-  for (size_t i = 0; i < record->kernel_count; i++)
-    TRY(launch_kernel(run, i, &shapes[i], arguments));
+  TRY(begin_results(run, shapes, kernel_count));
+  for (size_t i = 0; i < kernel_count; i++) TRY(launch_kernel(run, i, &shapes[i], arguments));
   return NULL;
 }
 

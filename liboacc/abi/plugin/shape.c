@@ -30,6 +30,7 @@ static int64_t greatest(int64_t a, int64_t b) { return a > b ? a : b; }
 static int64_t clamp(int64_t value, int64_t low, int64_t high) {
   return greatest(low, least(value, high));
 }
+// NOLINTNEXTLINE(clang-analyzer-core.DivideZero): sizes are at least 1
 static int64_t parts_of(int64_t total, int64_t size) { return (total + size - 1) / size; }
 static int64_t power_of_2_above(int64_t value) {
   return value <= 1 ? 1 : INT64_C(2) << (63 - __builtin_clzll((uint64_t)value - 1));
@@ -149,16 +150,17 @@ static int64_t choose_width(int64_t count, int64_t widest) {
   return width;
 }
 
+// NOLINTBEGIN(clang-analyzer-core.DivideZero): every size here is at least 1
 static void choose_grid(const struct request *request, int64_t lanes, struct shape *shape) {
   const int64_t *counts = request->counts;
   bool is_tiled = request->flags & KERNEL_TILED, is_light = request->flags & KERNEL_LIGHT_BODY;
-  int64_t width = choose_width(counts[SPREAD_X],
-                               least(lanes, is_tiled                           ? TILE_WIDTH
-                                            : request->flags & KERNEL_FINISHES ? REDUCING_WIDTH
-                                                                               : GRID_WIDTH));
-  int64_t height = least(lanes / width, power_of_2_above(counts[SPREAD_Y]));
-  int64_t depth = least(lanes / width / height, (int64_t)request->device->max_group_shape[2]);
-  depth = least(depth, power_of_2_above(counts[SPREAD_Z])); /* a nest of two has no third loop */
+  int64_t widest = request->flags & KERNEL_FINISHES ? REDUCING_WIDTH : GRID_WIDTH;
+  int64_t width = choose_width(counts[SPREAD_X], least(lanes, is_tiled ? TILE_WIDTH : widest));
+  int64_t height = clamp(lanes / width, 1, power_of_2_above(counts[SPREAD_Y]));
+  /* A nest of two has no third loop, so its depth must be 1. */
+  int64_t deepest =
+      least((int64_t)request->device->max_group_shape[2], power_of_2_above(counts[SPREAD_Z]));
+  int64_t depth = clamp(lanes / width / height, 1, deepest);
   height = lanes / width / depth;
   bool is_known = all_spread(request) < UNKNOWN_COUNT;
   int64_t limit = useful_gangs(request, lanes, is_known);
@@ -184,6 +186,7 @@ static void choose_grid(const struct request *request, int64_t lanes, struct sha
       .lanes = {width, height, depth},
       .rows = (unsigned)rows};
 }
+// NOLINTEND(clang-analyzer-core.DivideZero)
 
 /* Whether the kernel sees the same value, and not the device's copy of it. */
 static bool is_exact(const struct record_region *region, const struct region_call *call,
