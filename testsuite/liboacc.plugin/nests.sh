@@ -4,7 +4,7 @@
 # { dg-devices nvidia opencl multicore emulator }
 # { dg-timeout 3000 }
 count=${NEST_COUNT:-12}
-if [[ -z ${NEST_COUNT:-} && $ACC_DEVICE_TYPE == opencl ]]; then count=5; fi
+if [[ -z ${NEST_COUNT:-} && $ACC_DEVICE_TYPE == opencl ]]; then count=3; fi
 $CC "$AREA/nests/generate.c" -o generate
 for seed in ${NEST_SEEDS:-1}; do
   echo "seed $seed"

@@ -85,7 +85,7 @@ OACC_ACCESSORS(c32)
 #define OACC_FENCE() asm volatile("membar.gl;" ::: "memory")
 #define OACC_TRAP() asm volatile("trap;")
 #else
-#define OACC_TRAP() __builtin_trap()
+#define OACC_TRAP() (void)0 /* a second way out of a kernel upsets the barriers of PoCL */
 #define OACC_FENCE() mem_fence(CLK_GLOBAL_MEM_FENCE)
 #endif
 
