@@ -27,7 +27,7 @@ module openacc
   integer, parameter :: openacc_version = 201711
 
   ! A range of host data is a variable, or its first element and a length in bytes.
-  private :: range_32, range_64, range_array, async_32, async_64, async_array
+  private :: range_32, range_64, async_32, async_64
   abstract interface
     subroutine range_32(a, len)
       !GCC$ ATTRIBUTES NO_ARG_CHECK :: a
@@ -38,9 +38,6 @@ module openacc
       !GCC$ ATTRIBUTES NO_ARG_CHECK :: a
       type(*), dimension(*) :: a
       integer(8) :: len
-    end subroutine
-    subroutine range_array(a)
-      type(*), dimension(..), contiguous :: a
     end subroutine
     subroutine async_32(a, len, async)
       import
@@ -56,11 +53,6 @@ module openacc
       integer(8) :: len
       integer(acc_handle_kind) :: async
     end subroutine
-    subroutine async_array(a, async)
-      import
-      type(*), dimension(..), contiguous :: a
-      integer(acc_handle_kind) :: async
-    end subroutine
   end interface
 
   procedure(range_32), private :: acc_copyin_32_h, acc_create_32_h, acc_copyout_32_h, &
@@ -71,7 +63,7 @@ module openacc
     acc_copyout_finalize_64_h, acc_delete_64_h, acc_delete_finalize_64_h, &
     acc_update_device_64_h, acc_update_self_64_h, acc_present_or_copyin_64_h, &
     acc_present_or_create_64_h
-  procedure(range_array), private :: acc_copyin_array_h, acc_create_array_h, &
+  private :: acc_copyin_array_h, acc_create_array_h, &
     acc_copyout_array_h, acc_copyout_finalize_array_h, acc_delete_array_h, &
     acc_delete_finalize_array_h, acc_update_device_array_h, acc_update_self_array_h, &
     acc_present_or_copyin_array_h, acc_present_or_create_array_h
@@ -81,10 +73,84 @@ module openacc
   procedure(async_64), private :: acc_copyin_async_64_h, acc_create_async_64_h, &
     acc_copyout_async_64_h, acc_copyout_finalize_async_64_h, acc_delete_async_64_h, &
     acc_delete_finalize_async_64_h, acc_update_device_async_64_h, acc_update_self_async_64_h
-  procedure(async_array), private :: acc_copyin_async_array_h, acc_create_async_array_h, &
+  private :: acc_copyin_async_array_h, acc_create_async_array_h, &
     acc_copyout_async_array_h, acc_copyout_finalize_async_array_h, acc_delete_async_array_h, &
     acc_delete_finalize_async_array_h, acc_update_device_async_array_h, &
     acc_update_self_async_array_h
+
+  ! Spelt out, because with procedure(...) gfortran 12 passes some calls no descriptor.
+  interface
+    subroutine acc_copyin_array_h(a)
+      type(*), dimension(..), contiguous :: a
+    end subroutine
+    subroutine acc_create_array_h(a)
+      type(*), dimension(..), contiguous :: a
+    end subroutine
+    subroutine acc_copyout_array_h(a)
+      type(*), dimension(..), contiguous :: a
+    end subroutine
+    subroutine acc_copyout_finalize_array_h(a)
+      type(*), dimension(..), contiguous :: a
+    end subroutine
+    subroutine acc_delete_array_h(a)
+      type(*), dimension(..), contiguous :: a
+    end subroutine
+    subroutine acc_delete_finalize_array_h(a)
+      type(*), dimension(..), contiguous :: a
+    end subroutine
+    subroutine acc_update_device_array_h(a)
+      type(*), dimension(..), contiguous :: a
+    end subroutine
+    subroutine acc_update_self_array_h(a)
+      type(*), dimension(..), contiguous :: a
+    end subroutine
+    subroutine acc_present_or_copyin_array_h(a)
+      type(*), dimension(..), contiguous :: a
+    end subroutine
+    subroutine acc_present_or_create_array_h(a)
+      type(*), dimension(..), contiguous :: a
+    end subroutine
+    subroutine acc_copyin_async_array_h(a, async)
+      import
+      type(*), dimension(..), contiguous :: a
+      integer(acc_handle_kind) :: async
+    end subroutine
+    subroutine acc_create_async_array_h(a, async)
+      import
+      type(*), dimension(..), contiguous :: a
+      integer(acc_handle_kind) :: async
+    end subroutine
+    subroutine acc_copyout_async_array_h(a, async)
+      import
+      type(*), dimension(..), contiguous :: a
+      integer(acc_handle_kind) :: async
+    end subroutine
+    subroutine acc_copyout_finalize_async_array_h(a, async)
+      import
+      type(*), dimension(..), contiguous :: a
+      integer(acc_handle_kind) :: async
+    end subroutine
+    subroutine acc_delete_async_array_h(a, async)
+      import
+      type(*), dimension(..), contiguous :: a
+      integer(acc_handle_kind) :: async
+    end subroutine
+    subroutine acc_delete_finalize_async_array_h(a, async)
+      import
+      type(*), dimension(..), contiguous :: a
+      integer(acc_handle_kind) :: async
+    end subroutine
+    subroutine acc_update_device_async_array_h(a, async)
+      import
+      type(*), dimension(..), contiguous :: a
+      integer(acc_handle_kind) :: async
+    end subroutine
+    subroutine acc_update_self_async_array_h(a, async)
+      import
+      type(*), dimension(..), contiguous :: a
+      integer(acc_handle_kind) :: async
+    end subroutine
+  end interface
 
   interface acc_copyin
     procedure :: acc_copyin_32_h, acc_copyin_64_h, acc_copyin_array_h
