@@ -112,9 +112,11 @@ int main(void) {
   report("lookups_4_threads", 1e-6 * four, "M/s");
   report("lookup_scaling", four / one, "x");
   report("machine_scaling", rate(THREADS, search, NULL) / rate(1, search, NULL), "x");
-  report("lookups_during_copy", 1e-6 * rate(THREADS, is_present, copy), "M/s");
-  if (oacc_program_from_string)
+  /* libgomp holds its one lock over a copy, so there the lookups all but never finish. */
+  if (oacc_program_from_string) {
+    report("lookups_during_copy", 1e-6 * rate(THREADS, is_present, copy), "M/s");
     report("lookups_during_build", 1e-6 * rate(THREADS, is_present, build), "M/s");
+  }
   report("holds_1_thread", 1e-6 * rate(1, hold, NULL), "M/s");
   report("holds_4_threads", 1e-6 * rate(THREADS, hold, NULL), "M/s");
 }

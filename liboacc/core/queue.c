@@ -138,7 +138,11 @@ struct error *queue_follow(struct queue *queue, queue_mark mark) {
 }
 
 struct error *queue_follow_queue(struct queue *queue, struct queue *other) {
-  if (other->exposed && other != queue) return link_to(queue, other);
+  /* The user may have issued work that we have not counted.  Asking is cheaper than an event. */
+  bool idle = true;
+  if (other->exposed && other != queue)
+    TRY(other->device->backend->stream_test(other->stream, &idle));
+  if (!idle) return link_to(queue, other);
   return queue_follow(queue, queue_mark_now(other));
 }
 

@@ -73,7 +73,8 @@ static void compute(int row, int length, double *out) {
   int exponent;
   unsigned char small = (unsigned char)(row * 77);
   int quotient = (signed char)small / 3;
-  unsigned rounded = (-row) % 4 + (-row) / 2 + (-row >> 1) + (unsigned)-row / 2U;
+  int negative = -row - length;
+  unsigned rounded = negative % 4 + negative / 2 + (negative >> 1) + (unsigned)negative / 2U;
   assert(length > 1);
 
   *out++ = bits.low + bits.flag + bits.wide + (double)bits.across;
