@@ -99,7 +99,7 @@ struct error *storage_wrap(const struct storage_kind *kind, void *host, size_t r
   storage->wrapped = true;
   struct error *error = storage->count ? hold(storage, host, queue) : NULL;
   /* Updates may go to any queue, and only this one follows the mapping's making. */
-  if (storage->held) error = queue_mark_block(queue->device, queue_mark_now(queue));
+  if (storage->held) error = queue_block(queue);
   if (error) return error_first(error, storage_release(storage, queue));
   *made = storage;
   return NULL;

@@ -116,7 +116,7 @@ static struct error *convert_chunks(struct queue *queue, struct tile rest, bool 
     TRY(convert_chunk(queue, take_chunk(&rest, count), to_host));
     if (!to_host || !blocks) continue;
     delivery_collect_queue(queue);
-    TRY(queue_mark_block(queue->device, queue_mark_now(queue)));
+    TRY(queue_block(queue));
   }
   return NULL;
 }
@@ -203,7 +203,7 @@ static struct error *fill_host(struct queue *queue, struct tile tile, const char
                         .to_pitch = tile.pitch};
   memcpy(sweep.value, value, kind->host.size);
   if (storage_is_shared(kind)) return sweep_on_queue(queue, &sweep);
-  TRY(queue_mark_block(queue->device, queue_mark_now(queue)));
+  TRY(queue_block(queue));
   TRY(flush_host(tile));
   sweep_now(&sweep);
   return NULL;

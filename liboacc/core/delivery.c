@@ -45,7 +45,7 @@ void delivery_collect_queue(struct queue *queue) {
 
 struct error *delivery_drain_queue(struct queue *queue) {
   if (!queue_state(queue)->first_delivery) return NULL;
-  TRY(queue_mark_block(queue->device, queue_mark_now(queue)));
+  TRY(queue_block(queue));
   delivery_collect_queue(queue);
   return NULL;
 }
@@ -102,7 +102,7 @@ struct error *delivery_add(struct queue *queue, struct delivery *delivery) {
   delivery->abandoned = false;
   struct error *error = enlist(queue, delivery);
   if (!error) return queue->exposed ? delivery_drain_queue(queue) : NULL;
-  error = error_first(error, queue_mark_block(queue->device, queue_mark_now(queue)));
+  error = error_first(error, queue_block(queue));
   delivery->abandoned = true;
   delivery->deliver(delivery);
   return error;

@@ -89,12 +89,6 @@ static struct chunk chunk_at(struct pipeline *pipeline, unsigned index) {
                         pipeline->chunk_count - index > pipeline->slot_count};
 }
 
-static struct error *record(struct queue *queue, struct backend_event **event) {
-  const struct backend *backend = queue->device->backend;
-  if (!*event) TRY(backend->event_create(queue->device->handle, false, event));
-  return backend->event_record(*event, queue->stream);
-}
-
 static struct error *upload_chunk(struct pipeline *pipeline, unsigned index) {
   struct queue *queue = pipeline->queue;
   struct chunk chunk = chunk_at(pipeline, index);
@@ -105,7 +99,7 @@ static struct error *upload_chunk(struct pipeline *pipeline, unsigned index) {
                                        .from = chunk.staged,
                                        .width = chunk.size,
                                        .rows = 1}));
-  return chunk.slot_is_needed_again ? record(queue, chunk.event) : NULL;
+  return chunk.slot_is_needed_again ? queue_record(queue, false, chunk.event) : NULL;
 }
 
 static struct error *request_chunk(struct pipeline *pipeline, unsigned index) {
@@ -116,7 +110,7 @@ static struct error *request_chunk(struct pipeline *pipeline, unsigned index) {
                                 .from = (const char *)pipeline->copy.from + chunk.start,
                                 .width = chunk.size,
                                 .rows = 1}));
-  return record(pipeline->queue, chunk.event);
+  return queue_record(pipeline->queue, false, chunk.event);
 }
 
 static struct error *download_chunk(struct pipeline *pipeline, unsigned index) {
@@ -147,8 +141,7 @@ struct error *pipeline_copy(struct queue *queue, const struct copy *copy, enum s
   pipeline->mode = mode;
   /* The team would only spin, and be lost to others, while the queue does its earlier work. */
   bool will_wait = copy->direction == COPY_TO_HOST || pipeline->chunk_count > pipeline->slot_count;
-  if (!pipeline->error && will_wait)
-    pipeline->error = queue_mark_block(queue->device, queue_mark_now(queue));
+  if (!pipeline->error && will_wait) pipeline->error = queue_block(queue);
   team_run(pipeline->chunk_count, move_chunk, pipeline);
   return finish(pipeline);
 }

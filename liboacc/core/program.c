@@ -116,8 +116,7 @@ void program_free(struct program *program) {
   struct device *device = program->device;
   struct queue *queue;
   /* A queue that fails runs nothing more, and its next wait reports the fault. */
-  for (unsigned i = 0; (queue = queue_at(device, i)); i++)
-    error_free(queue_mark_block(device, queue_mark_now(queue)));
+  for (unsigned i = 0; (queue = queue_at(device, i)); i++) error_free(queue_block(queue));
   device->backend->unload(program->module);
   tdestroy(program->kernels, free);
   pthread_mutex_destroy(&program->mutex);

@@ -38,9 +38,9 @@ bool queue_is_idle(struct queue *queue) {
   return true;
 }
 
-static struct error *record(struct queue *queue, struct backend_event **event) {
+struct error *queue_record(struct queue *queue, bool timed, struct backend_event **event) {
   const struct backend *backend = queue->device->backend;
-  if (!*event) TRY(backend->event_create(queue->device->handle, false, event));
+  if (!*event) TRY(backend->event_create(queue->device->handle, timed, event));
   return backend->event_record(*event, queue->stream);
 }
 
@@ -55,7 +55,7 @@ static struct error *probe(struct queue_state *state) {
     raise_to(&queue->completed, state->probe_count);
   }
   uint64_t issued = queue->issued;
-  TRY(record(queue, &state->probe));
+  TRY(queue_record(queue, false, &state->probe));
   state->probe_count = issued;
   return NULL;
 }
@@ -110,7 +110,7 @@ static struct error *link_to(struct queue *queue, struct queue *other) {
   struct clock clock;
   pthread_mutex_lock(&leader->lock);
   read_clock_locked(leader, &clock);
-  struct error *error = record(other, &leader->link);
+  struct error *error = queue_record(other, false, &leader->link);
   if (!error) error = queue->device->backend->stream_follow(queue->stream, leader->link);
   pthread_mutex_unlock(&leader->lock);
   if (error) return error;
@@ -165,7 +165,7 @@ struct error *queue_change_stream(struct queue *queue, struct backend_stream *st
   struct error *error = NULL;
   pthread_mutex_lock(&state->lock);
   if (queue->completed < queue->issued && queue->stream != stream) {
-    error = record(queue, &state->link);
+    error = queue_record(queue, false, &state->link);
     if (!error) error = queue->device->backend->stream_follow(stream, state->link);
   }
   if (!error) queue->stream = stream;

@@ -61,6 +61,12 @@ bool queue_mark_waited(struct device *, queue_mark);
 /* Blocks until the work is complete, for the runtime's own needs: this is not a wait by the
    program, and staged downloads are not delivered. */
 MUST_USE struct error *queue_mark_block(struct device *, queue_mark);
+/* The same for the work issued so far. */
+MUST_USE static inline struct error *queue_block(struct queue *queue) {
+  return queue_mark_block(queue->device, queue_mark_now(queue));
+}
+/* Records *EVENT after the work issued so far, making it first if it is null. */
+MUST_USE struct error *queue_record(struct queue *, bool timed, struct backend_event **event);
 
 /* Later work on QUEUE follows MARK, of the same device.  The host does not wait. */
 MUST_USE struct error *queue_follow(struct queue *, queue_mark);

@@ -77,16 +77,12 @@ struct error *transfer_rows(struct queue *queue, const struct copy *copy) {
   return transfer(queue, *copy, STORE_ALL);
 }
 
-static struct error *block_on(struct queue *queue) {
-  return queue_mark_block(queue->device, queue_mark_now(queue));
-}
-
 static struct error *relay(struct queue *to_queue, char *to, struct queue *from_queue,
                            const char *from, size_t size, char *buffer) {
   TRY(transfer_to_host(from_queue, buffer, from, size));
-  TRY(block_on(from_queue));
+  TRY(queue_block(from_queue));
   TRY(transfer_to_device(to_queue, to, buffer, size));
-  return block_on(to_queue);
+  return queue_block(to_queue);
 }
 
 struct error *transfer_between(struct queue *to_queue, void *to, struct queue *from_queue,

@@ -92,7 +92,7 @@ static struct error *upload(struct description *description, const struct text *
   /* Memory "for the user" is reused only after every queue has passed its release. */
   TRY(memory_allocate_for_user(device, MEMORY_DEVICE, bytes->size, &description->address));
   TRY(transfer_to_device(queue, description->address, bytes->bytes, bytes->size));
-  return queue_mark_block(device, queue_mark_now(queue));
+  return queue_block(queue);
 }
 
 static void description_free(struct description *description) {

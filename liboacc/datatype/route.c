@@ -41,7 +41,7 @@ static void deliver(struct delivery *delivery) { deferred_run(delivery); }
 /* Waits for earlier work, without the meaning that a wait by the program has. */
 static struct error *drain(struct queue *queue) {
   if (queue->exposed) return queue_wait(queue);
-  return queue_mark_block(queue->device, queue_mark_now(queue));
+  return queue_block(queue);
 }
 
 struct device *route_open_current_device(void) {

@@ -34,9 +34,7 @@ static bool succeeded(struct error *error) {
   return !error;
 }
 
-static bool finish_queue(struct queue *queue) {
-  return !queue || succeeded(queue_mark_block(queue->device, queue_mark_now(queue)));
-}
+static bool finish_queue(struct queue *queue) { return !queue || succeeded(queue_block(queue)); }
 
 static bool read_piece_on_host(struct piece piece) {
   return read_host(piece.shadow->mapping->host + piece.offset, piece.size, &host_bytes);

@@ -74,12 +74,6 @@ static void collect_timing(struct gang_tuner *tuner, const struct device *device
   error_free(error);
 }
 
-static struct error *record(struct queue *queue, struct backend_event **event) {
-  const struct backend *backend = queue->device->backend;
-  if (!*event) TRY(backend->event_create(queue->device->handle, true, event));
-  return backend->event_record(*event, queue->stream);
-}
-
 static struct gang_history *history_of(struct gang_tuner *tuner, uint64_t signature,
                                        unsigned full) {
   for (int i = 0; i < GANG_HISTORIES; i++)
@@ -106,7 +100,7 @@ struct gang_choice gangs_choose(struct gang_tuner *tuner, const struct region_ca
   history->launches++;
   struct gang_choice choice = {history->best, false};
   if (!tuner->being_timed && deserves_timing(history, full)) {
-    struct error *error = record(call->queue, &tuner->start);
+    struct error *error = queue_record(call->queue, true, &tuner->start);
     if (!error) {
       choice = (struct gang_choice){history->trial ? history->trial : history->best, true};
       tuner->being_timed = history;
@@ -120,7 +114,7 @@ struct gang_choice gangs_choose(struct gang_tuner *tuner, const struct region_ca
 
 void gangs_launched(struct gang_tuner *tuner, struct queue *queue, struct gang_choice choice) {
   if (!choice.is_timed) return;
-  struct error *error = record(queue, &tuner->stop);
+  struct error *error = queue_record(queue, true, &tuner->stop);
   if (error) tuner->being_timed = NULL;
   error_free(error);
   tuner->is_taken = false;

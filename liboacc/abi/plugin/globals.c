@@ -28,7 +28,7 @@ static struct error *fill(struct device *device, void *address, const void *byte
   TRY(queue_get(device, ASYNC_SYNC, &queue));
   TRY(bytes ? transfer_to_device(queue, address, bytes, size)
             : transfer_fill(queue, address, size, "", 1));
-  return queue_mark_block(device, queue_mark_now(queue));
+  return queue_block(queue);
 }
 
 static struct error *make_copy(struct plugin_global *global, struct device *device,
