@@ -98,6 +98,7 @@ private:
 
   /* LOAD, if any, gets the result of the OPERATION in the cell's place. */
   tree finish(tree load, tree operation) {
+    if (TREE_CODE(operation) != OMP_ATOMIC_READ) tie_to_cell(operation);
     TREE_SIDE_EFFECTS(operation) = 1;
     OMP_ATOMIC_MEMORY_ORDER(operation) = OMP_MEMORY_ORDER_RELAXED;
     for (tree statement : statements)

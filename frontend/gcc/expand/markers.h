@@ -70,6 +70,10 @@ int nest_depth(const Directive &, const std::function<int(int)> &constant);
 /* fortran_operands.cc: the operands that CALLS pass.  Any bad one is error_mark_node. */
 std::vector<Resolved> read_fortran_operands(const Directive &, tree calls);
 
+/* atomics.cc: makes sure that an atomic update, or each in BODY, works on its cell's old value. */
+void tie_to_cell(tree operation);
+void tie_atomics_to_cells(tree body);
+
 /* fortran_atomics.cc: BODY, the statements of that `atomic`, as one operation. */
 tree fortran_atomic(const Directive &, tree body);
 

@@ -159,6 +159,7 @@ void expand_function(tree function) {
   is_computed_outside = nullptr;
   mark_addressed(body);
   settle_reductions(body);
+  tie_atomics_to_cells(body);
   mark_addressed(body);
   DECL_ATTRIBUTES(function) =
       tree_cons(get_identifier(expanded_attribute), NULL_TREE, DECL_ATTRIBUTES(function));
