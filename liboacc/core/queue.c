@@ -110,11 +110,12 @@ static struct error *link_to(struct queue *queue, struct queue *other) {
 
   struct queue_state *follower = queue_state(queue);
   pthread_mutex_lock(&follower->lock);
-  raise_to(&follower->follows[other->index], clock.own);
-  for (unsigned i = 0; i < clock.size; i++) raise_to(&follower->follows[i], clock.others[i]);
-  /* Set before the count moves, so that a reader who sees the count takes the lock. */
+  /* In this order: a thread that finds the link made also sees its count, and one that sees the
+     count takes the lock. */
   follower->issued_at_follow = UINT64_MAX;
   queue_note_work(queue);
+  raise_to(&follower->follows[other->index], clock.own);
+  for (unsigned i = 0; i < clock.size; i++) raise_to(&follower->follows[i], clock.others[i]);
   follower->issued_at_follow = queue->issued;
   pthread_mutex_unlock(&follower->lock);
   return NULL;
@@ -174,18 +175,21 @@ struct error *queue_call(struct queue *queue, void (*function)(void *), void *ar
   return NULL;
 }
 
-static void note_waited(struct queue *queue, uint64_t count) {
+static void deliver_up_to(struct queue *queue, uint64_t count) {
   if (queue->waited >= count) return;
   raise_to(&queue->completed, count);
   if (queue_state(queue)->first_delivery) delivery_collect_queue(queue);
-  raise_to(&queue->waited, count);
 }
 
-/* A queue's own count goes last: once it is seen as waited for, so is all that it follows. */
+/* All downloads come first: a thread that sees any of these queues as waited for looks no further
+   at what that queue follows. */
 void queue_note_clock_waited(struct queue *queue, const struct clock *clock) {
   for (unsigned i = 0; i < clock->size; i++)
-    if (i != queue->index) note_waited(queue_at(queue->device, i), clock->others[i]);
-  note_waited(queue, clock->own);
+    deliver_up_to(queue_at(queue->device, i), clock->others[i]);
+  deliver_up_to(queue, clock->own);
+  for (unsigned i = 0; i < clock->size; i++)
+    raise_to(&queue_at(queue->device, i)->waited, clock->others[i]);
+  raise_to(&queue->waited, clock->own);
 }
 
 struct error *queue_wait_by(struct queue *queue, struct error *(*wait)(void *), void *context) {

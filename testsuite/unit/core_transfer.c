@@ -1,9 +1,12 @@
 /* { dg-devices nvidia opencl emulator } */
+#include "core/delivery.h"
 #include "core/memory.h"
 #include "core/transfer.h"
 #include "core_test.h"
 #include <limits.h>
+#include <pthread.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 enum { KIB = 1024, MIB = KIB * KIB };
 
@@ -136,6 +139,34 @@ START_TEST(a_wait_delivers_the_downloads_of_the_queues_that_it_follows) {
   for (int i = 0; i < NAMES; i++) HOLDS(numbers[i] == i);
 }
 
+static atomic_bool delivery_has_begun, delivery_has_ended;
+
+static void deliver_slowly(struct delivery *delivery) {
+  (void)delivery;
+  delivery_has_begun = true;
+  usleep(50000);
+  delivery_has_ended = true;
+}
+
+static void *wait_for(void *queue) {
+  OK(queue_wait(queue));
+  return NULL;
+}
+
+START_TEST(a_wait_outlasts_a_download_that_another_thread_is_delivering) {
+  struct queue *middle = test_queue(1), *first = test_queue(2), *last = test_queue(3);
+  struct delivery delivery = {.deliver = deliver_slowly};
+  OK(delivery_add(first, &delivery));
+  OK(queue_follow_queue(middle, first));
+  OK(queue_follow_queue(last, middle));
+  pthread_t other;
+  pthread_create(&other, NULL, wait_for, last);
+  while (!delivery_has_begun) usleep(100);
+  OK(queue_wait(middle));
+  HOLDS(delivery_has_ended);
+  pthread_join(other, NULL);
+}
+
 START_TEST(on_an_exposed_queue_the_stream_alone_tells_arrival) {
   static char bytes[2];
   char *device = (char *)allocate(MEMORY_DEVICE, 1);
@@ -158,6 +189,7 @@ Suite *test_suite(void) {
   tcase_add_loop_test(tests, unchanged_data_is_not_written_to_read_only_memory, 0, 2);
   tcase_add_test(tests, a_copy_back_spares_dead_frames_and_newer_scalars);
   tcase_add_test(tests, a_wait_delivers_the_downloads_of_the_queues_that_it_follows);
+  tcase_add_test(tests, a_wait_outlasts_a_download_that_another_thread_is_delivering);
   tcase_add_test(tests, on_an_exposed_queue_the_stream_alone_tells_arrival);
   return suite_of("transfer", tests);
 }
