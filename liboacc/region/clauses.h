@@ -51,6 +51,8 @@ MUST_USE struct error *clauses_read(struct clauses *, void *const *hosts, const 
                                     const unsigned short *kinds);
 /* Whether a slot is there only for the pointer that it starts with. */
 bool slot_only_holds_pointer(const struct clauses *, const struct slot *);
+/* Whether its address is the device's already, and so needs no mapping. */
+bool slot_is_device_data(const struct clauses *, const struct slot *);
 
 /* Tells messages and profiles which clause is at hand; null for none. */
 static inline void slot_name_activity(const struct slot *slot) {

@@ -237,11 +237,13 @@ static struct error *place_absent(struct clauses *clauses, struct slot **absent,
   return NULL;
 }
 
-static bool is_device_data(const struct clauses *clauses, const struct slot *slot) {
-  return data_regions_have_device_data(slot->host) ||
-         (slot->flags & SLOT_IMPLICIT && !device_shares(clauses->queue->device, slot->host) &&
-          memory_classify(slot->host).kind != MEMORY_PAGEABLE &&
-          memory_classify(slot->host).kind != MEMORY_PINNED);
+bool slot_is_device_data(const struct clauses *clauses, const struct slot *slot) {
+  if (data_regions_have_device_data(slot->host)) return true;
+  if (!(slot->flags & SLOT_IMPLICIT) || stack_holds(slot->host) ||
+      device_shares(clauses->queue->device, slot->host))
+    return false;
+  enum memory_kind kind = memory_classify(slot->host).kind;
+  return kind != MEMORY_PAGEABLE && kind != MEMORY_PINNED;
 }
 
 /* The slot keeps the array's range, so its device address may lie outside the mapping. */
@@ -266,7 +268,7 @@ static struct error *hold_if_present(struct clauses *clauses, struct slot *slot)
   if (!slot->mapping) TRY(slot_acquire(clauses->queue, slot, clauses->hold, ABSENT_SKIP));
   if (slot->mapping && slot->flags & SLOT_ALWAYS_TO)
     return slot_copy(clauses->queue, slot, COPY_TO_DEVICE);
-  if (!slot->mapping && is_device_data(clauses, slot)) slot->role = ROLE_DEVICE_DATA;
+  if (!slot->mapping && slot_is_device_data(clauses, slot)) slot->role = ROLE_DEVICE_DATA;
   return NULL;
 }
 

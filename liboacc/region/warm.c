@@ -1,7 +1,6 @@
 /* The short way through a compute construct whose data is all present, so that nothing moves. */
 #include "core/delivery.h"
 #include "region/clauses.h"
-#include "region/data.h"
 #include <alloca.h>
 
 enum { IDLE_ROLES = 1U << ROLE_DATA | 1U << ROLE_VALUE | 1U << ROLE_NONE };
@@ -12,7 +11,7 @@ static bool list_data(const struct clauses *clauses, struct present_range *range
     if (slot->flags & (SLOT_ALWAYS_TO | SLOT_ALWAYS_FROM)) return false;
     bool may_be_absent =
         (slot->flags & (SLOT_NULL_IF_ABSENT | SLOT_PRESENT)) == SLOT_NULL_IF_ABSENT &&
-        !data_regions_have_device_data(slot->host);
+        !slot_is_device_data(clauses, slot);
     ranges[(*count)++] = (struct present_range){
         slot->host, slot->flags & SLOT_INFERRED ? 1 : slot->size,
         may_be_absent || device_shares(clauses->queue->device, slot->host), NULL};

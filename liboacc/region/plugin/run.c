@@ -95,6 +95,13 @@ static void read_scalar(union scalar *value, const char *from, size_t size) {
     memcpy(value, from, size);
 }
 
+/* The host cannot read such a slot, and the kernels need not have it do so. */
+static bool lies_on_device(const struct run *run, size_t slot) {
+  const void *host = run->call->host_addresses[slot];
+  return run->call->addresses[slot] == host && device_has_own_memory(run->device) &&
+         !is_by_value(run, slot) && memory_classify(host).kind == MEMORY_DEVICE;
+}
+
 static struct error *gather_input(struct run *run, size_t index) {
   const struct record_input *input = &run->record->inputs[index];
   union scalar *value = &run->inputs[index];
@@ -103,7 +110,8 @@ static struct error *gather_input(struct run *run, size_t index) {
   if (input->kind == INPUT_MACHINE) value->bits = shape_machine_fact(run->device, input->offset);
   if (input->kind >= INPUT_PLANNED) return NULL;
   char *host = run->call->host_addresses[input->slot];
-  if (host && input->kind >= INPUT_VALUE && input->kind <= INPUT_LOOKUP)
+  if (host && input->kind >= INPUT_VALUE && input->kind <= INPUT_LOOKUP &&
+      !lies_on_device(run, input->slot))
     read_scalar(value, host + input->offset, input->size);
   switch (input->kind) {
   case INPUT_ADDRESS:
