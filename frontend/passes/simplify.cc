@@ -160,14 +160,25 @@ void find_crossing(Body &body, VarSet &crossing) {
   }
 }
 
+/* Whether STORE puts back what LOAD took from there, changed, and holds all its USES. */
+bool is_update(const Stmt &load, const Stmt &store, int uses) {
+  Value loaded = load.values[0];
+  if (store.kind != Stmt::Store || loaded->op != Op::Load || loaded->pinned ||
+      loaded->operands[0] != store.values[0])
+    return false;
+  each_part(store.values[1], [&](Value part) { uses -= part == value_of(load.var); });
+  return uses == 0;
+}
+
 void fold_into_next(Body &body, VarMap<int> &uses, VarMap<int> &assignments) {
   Body result;
   for (Stmt &stmt : body) {
     each_body(stmt, [&](Body &inner) { fold_into_next(inner, uses, assignments); });
     while (!stmt.loop && !result.empty()) {
       const Stmt &last = result.back();
-      if (last.kind != Stmt::Assign || !last.var->temporary || uses[last.var] != 1 ||
-          assignments[last.var] != 1 || last.values[0]->size > largest_folded)
+      if (last.kind != Stmt::Assign || !last.var->temporary || assignments[last.var] != 1 ||
+          last.values[0]->size > largest_folded ||
+          (uses[last.var] != 1 && !is_update(last, stmt, uses[last.var])))
         break;
       bool used = false;
       for (Value &value : stmt.values)

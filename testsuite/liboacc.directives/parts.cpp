@@ -1,6 +1,7 @@
 /* Rows, members and sections with an offset in clauses, and structs that are assigned whole. */
 /* { dg-additional-options "-std=c++20" } */
 /* { dg-slow sanitizer opencl } */
+/* { dg-scan-ir schedule {reduction.\+: total.* into} } */
 #include "expect.h"
 #include <array>
 #include <span>
