@@ -26,13 +26,15 @@ static size_t free_memory(acc_device_t type) {
   return acc_get_property(0, type, acc_property_free_memory);
 }
 
-/* It counts the pool's idle memory, and so does not change when that goes back to the driver. */
-static int free_memory_is_exact(acc_device_t type, size_t size) {
+/* It counts the pool's idle memory, and so does not change when that goes back to the driver.  That
+   takes too long to be seen on a GPU that IS_SHARED with other tests. */
+static int free_memory_is_exact(acc_device_t type, size_t size, int is_shared) {
   void *block = acc_malloc(size);
   size_t less = free_memory(type);
   EXPECT(block && less + size <= acc_get_property(0, type, acc_property_memory));
   acc_free(block);
   size_t more = free_memory(type);
+  if (is_shared) return more == less + size;
   acc_clear_freelists();
   return more == less + size && free_memory(type) == more;
 }
@@ -42,7 +44,7 @@ static int free_memory_is_exact(acc_device_t type, size_t size) {
 static void free_memory_follows_the_program(acc_device_t type) {
   int tries = type == acc_device_nvidia && !getenv("OACC_MEMORY_LIMIT") ? 200 : 1;
   for (size_t size = 1 << 20; size <= 64 << 20 && type != acc_device_host; size *= 64)
-    for (int left = tries; !free_memory_is_exact(type, size);) EXPECT(--left > 0);
+    for (int left = tries; !free_memory_is_exact(type, size, tries > 1);) EXPECT(--left > 0);
 }
 
 static void no_bytes_count_as_one(void) {

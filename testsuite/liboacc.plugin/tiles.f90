@@ -103,8 +103,8 @@ program tiles
     call stencil(i == 2, 50, 35, 41, u, next(:, :, :, i))
     call elements(i == 2, 5, 9, u, u, du(:, i))
   end do
-  ! The host's cores have no tiles, and their vectors may share the sum.
-  if (acc_get_device_type() == acc_device_multicore) allowed = 1d-14
+  ! The host's cores have no tiles, and for a GPU these are too few, so lanes may share the sum.
+  if (acc_get_device_type() /= acc_device_emulator) allowed = 1d-14
   if (any(abs(c(:, :, 1) - c(:, :, 2)) > allowed * abs(c(:, :, 1)))) error stop 'product'
   if (any(next(:, :, :, 1) /= next(:, :, :, 2))) error stop 'stencil'
   if (any(du(:, 1) /= du(:, 2))) error stop 'elements'
