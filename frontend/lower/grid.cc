@@ -44,7 +44,7 @@ void Lowering::along_axis(int axis, Value count, const Iteration &iteration) {
    is fixed so does a thread, which need not load again what they share. */
 void Lowering::along_rows(const Nest &nest, size_t dimension) {
   Value count = nest.counts[dimension];
-  auto set_index = [&](Value y) { set_indices(nest, {dimension}, convert(Type::I64, y)); };
+  auto set_index = [&](Value y) { set_indices(nest, {dimension}, y); };
   auto iteration = [&](Value y) { set_index(y), lower_iteration(nest); };
   Value rows = ask(Fact::Rows), gang = ask(Fact::GangY), lane = ask(Fact::LaneY);
   Var *number = new_register("k", form == Form::Covering ? Type::I32 : Type::I64);
@@ -81,7 +81,7 @@ void Lowering::partition_over_grid(const Nest &nest) {
   std::vector<size_t> rest(axes.begin() + 2, axes.end());
   auto plane = [&] {
     along_axis(X, nest.counts[axes[0]], [&](Value x) {
-      set_indices(nest, {axes[0]}, convert(Type::I64, x));
+      set_indices(nest, {axes[0]}, x);
       along_rows(nest, axes[1]);
     });
   };

@@ -75,6 +75,8 @@ bool has_lanes(const Region &, const Kernel &);
 VarSet inner_loop_sizes(const Region &);
 /* Likewise for the fastest loops of grids. */
 VarSet row_lengths(const Region &);
+/* Of the arrays of a grid that has batches, from one row to the next. */
+VarSet batch_strides(const Region &);
 
 enum class Form {
   Cores,   /* a gang is one thread, which takes a contiguous run of iterations */

@@ -44,6 +44,16 @@ Value start_of_share(Value total, Value gang) {
               binary(Op::Min, binary(Op::Remainder, total, gangs), gang));
 }
 
+/* NUMBER has 32 bits only if it fits in an int.  A sum that was never cut to the index's width
+   tells a device's compiler that the addresses of neighbouring iterations lie a fixed way apart. */
+Value index_for(const Dimension &dimension, Value number) {
+  bool is_upward = is_integer(dimension.step, 1);
+  if (type_size(number->type) != 4 || dimension.index->type != Type::I32 ||
+      dimension.lower->type != Type::I32 || !(is_upward || is_integer(dimension.step, -1)))
+    return index_at(dimension, convert(Type::I64, number));
+  return binary(is_upward ? Op::Add : Op::Subtract, dimension.lower, convert(Type::I32, number));
+}
+
 } // namespace
 
 bool is_worth_unrolling(const Body &body) {
@@ -77,7 +87,7 @@ void Lowering::set_indices(const Nest &nest, const std::vector<size_t> &fastest_
   for (size_t i : fastest_first) {
     bool is_last = i == fastest_first.back();
     Value own = is_last ? number : binary(Op::Remainder, number, nest.counts[i]);
-    set(nest.dimensions[i].index, index_at(nest.dimensions[i], convert(Type::I64, own)));
+    set(nest.dimensions[i].index, index_for(nest.dimensions[i], own));
     if (!is_last) number = binary(Op::Divide, number, nest.counts[i]);
   }
 }

@@ -151,6 +151,21 @@ VarSet inner_loop_sizes(const Region &region) {
   });
 }
 
+VarSet batch_strides(const Region &region) {
+  VarSet strides;
+  for (const Kernel &kernel : region.kernels)
+    visit_statements(kernel.body, [&](const Stmt &stmt) {
+      if (!(kernel.flags & Kernel::Batches) || !stmt.loop || stmt.loop->axes.empty()) return;
+      Value row = convert(Type::I64, value_of(stmt.loop->dimensions[stmt.loop->axes[1]].index));
+      each_expression(stmt.loop->body, [&](Value part) {
+        if (part->op == Op::Multiply && part->operands[0] == row &&
+            part->operands[1]->op == Op::Read)
+          strides.insert(part->operands[1]->var);
+      });
+    });
+  return strides;
+}
+
 VarSet row_lengths(const Region &region) {
   return sizes_of(region, [](const Loop &loop) {
     return loop.axes.empty() ? std::vector<Dimension>()

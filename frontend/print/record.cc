@@ -218,6 +218,7 @@ private:
     std::vector<std::string> identifiers = input_names(region);
     VarSet sizes = inner_loop_sizes(region), widths = row_lengths(region),
            shared = shared_between_lanes(region);
+    sizes.merge(batch_strides(region));
     for (size_t i = 0; i < region.inputs.size(); i++) {
       Var *input = region.inputs[i];
       made.inputs.push_back(of(*input, identifiers[i]));

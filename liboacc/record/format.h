@@ -78,7 +78,7 @@ enum { LONGEST_SHORT_ROW = 8 }; /* the host's cores take such rows whole */
 enum input_form {
   INPUT_IS_NUMBER,
   INPUT_IS_WIDTH, /* an integer that decides the length of a nest's rows */
-  INPUT_IS_SIZE,  /* an integer that decides how often an inner loop goes round */
+  INPUT_IS_SIZE,  /* an integer that decides how often an inner loop goes round, or a stride */
   INPUT_IS_POINTER,
   INPUT_IS_RESTRICTED_TO_A_GANG, /* whose lanes communicate through it */
   INPUT_IS_RESTRICTED

@@ -205,6 +205,14 @@ static int64_t iterations_for_a_lane(const struct request *request, int64_t lane
   return request->flags & KERNEL_FINISHES ? REDUCED_BY_A_LANE : 1;
 }
 
+/* A short vector is done with a row sooner than a thread starts. */
+static int64_t rows_for_a_worker(const struct request *request, int64_t workers, int64_t lanes) {
+  int64_t length = lanes / workers, trips = request->counts[LANE_TRIPS];
+  if (length >= request->target->warp || !trips || trips > TRIPS_FOR_A_LANE * length) return 1;
+  return clamp(spare_iterations(request, request->counts[WORKER_SPREAD] * length, lanes), 1,
+               LEAST_BATCH);
+}
+
 static int64_t choose_gangs(const struct request *request, int64_t workers, int64_t lanes) {
   if (request->flags & KERNEL_ONE_GANG) return 1;
   if (request->sizes.gangs) return request->sizes.gangs;
@@ -212,9 +220,10 @@ static int64_t choose_gangs(const struct request *request, int64_t workers, int6
   int64_t spread = all_spread(request), whole = request->counts[GANG_TRIPS];
   int64_t rows = request->counts[WORKER_SPREAD];
   /* A gang that finds its rows short has a worker in every lane. */
-  if (request->flags & KERNEL_RAGGED && workers > 1)
-    workers = clamp(spare_iterations(request, rows * lanes, lanes), workers, lanes);
-  int64_t wanted = greatest(greatest(whole, parts_of(rows, workers)),
+  int64_t own_rows = request->flags & KERNEL_RAGGED && workers > 1
+                         ? clamp(spare_iterations(request, rows * lanes, lanes), workers, lanes)
+                         : workers * rows_for_a_worker(request, workers, lanes);
+  int64_t wanted = greatest(greatest(whole, parts_of(rows, own_rows)),
                             parts_of(spread, lanes * iterations_for_a_lane(request, lanes)));
   bool is_known = greatest(spread, greatest(whole, rows)) < UNKNOWN_COUNT;
   return clamp(wanted, 1, useful_gangs(request, lanes, is_known));

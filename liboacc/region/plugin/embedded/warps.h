@@ -11,6 +11,18 @@ OACC_INLINE u32 oacc_shuffle_word(u32 word, i32 source, u32 members) {
   return word;
 }
 
+/* Several sets of members in a warp are slow to tell apart, which is needless if all have come.
+   Where a kernel has several lengths, asking costs more in registers than it saves. */
+OACC_INLINE int oacc_short_vectors_have_all_come(void) {
+  u32 active = 0;
+  if (OACC_VECTOR_LENGTH && OACC_VECTOR_LENGTH < OACC_WARP)
+    asm volatile("activemask.b32 %0;" : "=r"(active));
+  return active == ~0U;
+}
+
+#define OACC_SHUFFLE_WORDS(words, source, members)                                                 \
+  OACC_WHOLLY_UNROLLED for (u32 word = 0; word < sizeof words / 4; word++) words[word] =           \
+      oacc_shuffle_word(words[word], source, members);
 #define OACC_SHUFFLE(type, result, value, source, width)                                           \
   {                                                                                                \
     union {                                                                                        \
@@ -19,9 +31,11 @@ OACC_INLINE u32 oacc_shuffle_word(u32 word, i32 source, u32 members) {
     } both;                                                                                        \
     both.words[0] = 0;                                                                             \
     both.whole = value;                                                                            \
-    OACC_WHOLLY_UNROLLED for (u32 word = 0; word < sizeof both.words / 4; word++)                  \
-        both.words[word] =                                                                         \
-        oacc_shuffle_word(both.words[word], source, oacc_members(context, width));                 \
+    if (oacc_short_vectors_have_all_come()) {                                                      \
+      OACC_SHUFFLE_WORDS(both.words, source, ~0U)                                                  \
+    } else {                                                                                       \
+      OACC_SHUFFLE_WORDS(both.words, source, oacc_members(context, width))                         \
+    }                                                                                              \
     result = both.whole;                                                                           \
   }
 
