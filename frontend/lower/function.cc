@@ -1,4 +1,5 @@
 /* Whole kernels and routines: their starts and their ends. */
+#include "lower/early_loads.h"
 #include "lower/lowering.h"
 #include "lower/prefetch.h"
 
@@ -135,7 +136,9 @@ Function lower_kernel(const Kernel &kernel, Form form) {
     if (kernel.flags & Kernel::Grid) function.numbering = Function::ByGrid;
   }
   Lowering(function, form).lower_kernel(kernel);
-  if (form != Form::Cores) add_prefetches(function);
+  if (form == Form::Cores) return function;
+  load_early(function);
+  add_prefetches(function);
   return function;
 }
 
@@ -144,6 +147,7 @@ Function lower_routine(const Routine &routine, Form form) {
   function.source = routine.body;
   if (form != Form::Cores) function.scope = scope_of(routine);
   Lowering(function, form).lower_routine(routine);
+  if (form != Form::Cores) load_early(function);
   return function;
 }
 

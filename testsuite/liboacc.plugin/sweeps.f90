@@ -1,5 +1,6 @@
-! A lane that updates one array again and again in a sequential loop first asks for all the data of
-! a round: the three elements of the next level that come after a store.
+! A lane that updates one array again and again loads the four elements of a round before it stores
+! any, once it has seen that they differ.  Otherwise it asks for the three that come after a store.
+! { dg-scan-kernel gpu {if .*stride.*\n( *early_\w* = .*\n){4}} 1 }
 ! { dg-scan-kernel gpu {PREFETCH.*\n.*PREFETCH.*\n.*PREFETCH} }
 ! { dg-scan-kernel host PREFETCH 0 }
 subroutine eliminate(n, levels, a)
