@@ -52,6 +52,13 @@ std::optional<int64_t> constant_place(tree part) {
   return 8 * (tree_to_shwi(index) - tree_to_shwi(low)) * tree_to_shwi(size);
 }
 
+/* Another lane may change it while this one waits for that.  A whole scalar is more often volatile
+   to keep the host's compiler from knowing it. */
+bool is_volatile_element(tree object, Value address) {
+  bool is_whole = address->op == Op::Address || (address->op == Op::Read && address->var->object);
+  return TREE_THIS_VOLATILE(object) && (handled_component_p(object) || !is_whole);
+}
+
 Value shift(Op op, Value value, int count) { return binary(op, value, integer(Type::I32, count)); }
 
 } // namespace
@@ -208,6 +215,11 @@ Value Reader::read(tree object) {
     Value aligned = address_of(new_memory("", type_size(type), type_size(part_type(type))));
     emit(call(Intrinsic::Copy, nullptr, {aligned, source.address, wide(type_size(type))}));
     source.address = aligned;
+  }
+  if (is_volatile_element(object, source.address) && type_size(type) <= 8 && type < Type::C32) {
+    Var *seen = new_temporary(integer_type(type_size(type), false));
+    emit(call(Intrinsic::AtomicLoad, seen, {source.address}));
+    return reinterpret(type, value_of(seen));
   }
   Expr loaded = *load(type, source.address, source.punned);
   loaded.restricted = is_restricted(object) && promises.holds(object);
