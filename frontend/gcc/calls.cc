@@ -100,6 +100,7 @@ void Reader::call_routine(gcall *stmt, tree callee) {
   /* The scalar itself can then stay in a register. */
   auto copy_of_scalar = [&](Value from, tree its_type) {
     Value to = new_bytes("", its_type, false);
+    to->var->read_only = true;
     copy(to, from, its_type);
     return to;
   };

@@ -89,7 +89,7 @@ struct Var {
   bool restricted = false; /* a pointer to data that no unrelated pointer reaches */
   bool object = false;     /* a pointer to a whole variable */
   bool per_gang = false;   /* memory of which a gang's lanes share one copy */
-  bool read_only = false;  /* memory that is set once, and that routines are not meant to change */
+  bool read_only = false;  /* an argument's copy, or a pointer to one, that routines only read */
   bool holds_partials = false; /* the `partial` of an array's reduction */
   bool never_wraps = false;    /* a loop's index that is computed in 64 bits, and always fits */
   int stride_rank = 0; /* among the strides of Fortran dummy arrays, later ones are larger */

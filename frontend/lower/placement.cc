@@ -1,6 +1,7 @@
 /* Where the variables of device code live.  A lane's are its own, and a gang's are in its fast
    memory, while they fit.  The rest are on the stacks, as are a worker's: how many there are is not
-   known. */
+   known.  Of a scalar that a routine only reads each lane has a copy, which needs no barrier and
+   which the device's compiler can see through. */
 #include "lower/lower.h"
 #include <algorithm>
 
@@ -33,6 +34,7 @@ struct Placement {
       else
         each_body(stmt, [&](Body &inner) { place(inner, scope, allocations); });
       if (stmt.kind != Stmt::Declare || stmt.var->storage != Var::Memory) continue;
+      if (stmt.var->read_only) continue;
       stmt.var->per_gang = scope == Scope::Gang;
       if (fits(stmt.var, scope)) continue;
       Var *pointer = on_stack[stmt.var] = new_register(stmt.var->name, Type::Pointer);

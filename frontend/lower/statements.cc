@@ -194,6 +194,10 @@ void Lowering::lower_statement(const Stmt &stmt) {
   case Stmt::Store: {
     Value place = load(stmt.values[1]->type, stmt.values[0], stmt.punned);
     Step step = make_step(Step::Store, nullptr, {place, stmt.values[1]});
+    if (stmt.values[0]->op == Op::Address && stmt.values[0]->var->read_only) {
+      before_reading(stmt.values[1]);
+      return emit(step);
+    }
     if (!stmt.once) return by_first_lane(step);
     return emit_if(and_then(is_zero(ask(Fact::Gang)), is_zero(ask(Fact::Lane))),
                    [&] { emit(step); });
