@@ -22,10 +22,16 @@ FRONTEND_DRIVERS := $(addprefix $(BUILD)/bin/oacc-,gcc g++ gfortran)
 FRONTEND := $(addprefix $(BUILD)/lib/liboacc/,oacc.so oacc.specs prebuild.specs no-static-libgomp.ld libgomp.a link-mpi) \
   $(FRONTEND_DRIVERS) $(if $(shell command -v $(PLUGIN_FC)),$(BUILD)/include/oacc_marks.mod)
 
-$(FRONTEND_OBJECTS): $(PLUGIN_OBJECTS)/%.o: %.cc
+COMPILE_FRONTEND = $(PLUGIN_CXX) -I$(PLUGIN_OBJECTS)/frontend $(FRONTEND_CXXFLAGS) -fPIC -fno-exceptions \
+  -fvisibility-inlines-hidden -Wall -Wextra $(WERROR_FLAG) $(CXXFLAGS)
+
+$(PLUGIN_OBJECTS)/frontend/precompiled.h.gch: frontend/precompiled.h
 	@mkdir -p $(@D)
-	$(SHOW)$(PLUGIN_CXX) $(FRONTEND_CXXFLAGS) -fPIC -fno-exceptions -fvisibility-inlines-hidden -Wall -Wextra \
-	  $(WERROR_FLAG) $(CXXFLAGS) -MMD -MP -c $< -o $@
+	$(SHOW)$(COMPILE_FRONTEND) -x c++-header $< -o $@
+
+$(FRONTEND_OBJECTS): $(PLUGIN_OBJECTS)/%.o: %.cc | $(PLUGIN_OBJECTS)/frontend/precompiled.h.gch
+	@mkdir -p $(@D)
+	$(SHOW)$(COMPILE_FRONTEND) -include precompiled.h -MMD -MP -c $< -o $@
 -include $(FRONTEND_OBJECTS:.o=.d)
 
 $(BUILD)/lib/liboacc/oacc.so: $(FRONTEND_OBJECTS) frontend/gcc/plugin.map

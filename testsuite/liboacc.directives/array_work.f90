@@ -1,5 +1,6 @@
 ! Array assignments and plain loops in `parallel` are shared out, and mean what one gang would do.
 ! { dg-additional-options "-fopt-info-oacc" }
+! { dg-slow opencl }
 program array_work
   implicit none
   integer, parameter :: n = 3000

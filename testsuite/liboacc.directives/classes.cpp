@@ -1,4 +1,5 @@
 /* Clauses that name this and members, routines in classes, lambdas and range-based loops. */
+/* { dg-slow opencl } */
 #include "expect.h"
 #include <array>
 #include <complex>

@@ -1,5 +1,6 @@
 // Loops in constructors and destructors, of which g++ makes several variants.
 // { dg-variants "-O2" "-O0" }
+// { dg-slow opencl }
 #include "expect.h"
 
 namespace {

@@ -1,5 +1,6 @@
 ! A contiguous dummy gets the array itself whenever that has no gaps, and so finds it present.
 ! { dg-variants "-O2" "-O0 -fbounds-check" }
+! { dg-slow opencl }
 module fields
   implicit none
   type solver

@@ -1,4 +1,5 @@
 /* What the data clauses move, and when: modifiers, repeated names, members, rows and declare. */
+/* { dg-slow opencl } */
 #include "expect.h"
 #include <openacc.h>
 

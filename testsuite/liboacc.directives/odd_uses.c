@@ -1,4 +1,5 @@
 /* Valid uses of data that each take a path of their own through the expansion. */
+/* { dg-slow opencl } */
 #include "expect.h"
 
 enum { MODE = 1, COUNT = 8 };

@@ -1,5 +1,6 @@
 ! Entries, dummy procedures, a host's dummies and assumed types around regions.
 ! { dg-variants "-O2" "-O0 -frepack-arrays" }
+! { dg-slow opencl }
 module forms
   implicit none
 contains

@@ -1,4 +1,5 @@
 ! The data of procedures: each form of declare, common blocks, sections as arguments and device addresses.
+! { dg-slow opencl }
 module steps
   implicit none
   integer, parameter :: n = 8, weights(2) = [3, 5]

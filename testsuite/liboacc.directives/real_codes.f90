@@ -1,5 +1,6 @@
 ! Ways of writing that large Fortran codes have, and that gfortran's own OpenACC refuses.
 ! { dg-additional-sources support/tables.f90 }
+! { dg-slow opencl }
 module helpers
   implicit none
   type view

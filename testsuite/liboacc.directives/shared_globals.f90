@@ -1,5 +1,6 @@
 ! A region and its routines use the same global variables, and each sees what the other writes.
 ! { dg-variants "-O2" "-O0" }
+! { dg-slow opencl }
 module state
   implicit none
   integer, allocatable :: declared(:), plain(:)

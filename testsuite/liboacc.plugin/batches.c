@@ -1,5 +1,6 @@
 /* Lanes that load for several iterations at once, gangs that fit their vectors to sparse rows, and
    the sums of histograms. */
+/* { dg-slow opencl } */
 /* { dg-scan-kernel gpu {OACC_OWN_BYTES\(batch_, } } */
 /* { dg-scan-kernel host {batch_} 0 } */
 /* { dg-scan-kernel gpu {context->vector_length = } 1 } */

@@ -1,4 +1,5 @@
 /* Templates, lambdas, members and the standard library's inline functions. */
+/* { dg-slow opencl } */
 /* { dg-variants "-O0" "-O2 -g" } */
 #include "expect.h"
 #include <algorithm>

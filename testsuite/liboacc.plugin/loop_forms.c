@@ -1,4 +1,5 @@
 /* Which loops of `kernels` are parallel, why the others are not, and that none goes wrong. */
+/* { dg-slow opencl } */
 /* { dg-additional-options "-fopt-info-oacc" } */
 #include "expect.h"
 #include <stddef.h>

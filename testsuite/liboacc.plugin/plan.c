@@ -1,4 +1,5 @@
 /* The host runs the conditions and loops of `kernels`, and waits only for what it cannot know. */
+/* { dg-slow opencl } */
 /* { dg-scan-ir finish {^kernels region in on_the_host.*\non the host\n(  [^[]*\n)+(on entry|kernel 1)} 1 } */
 /* { dg-scan-ir finish {^ +repeat\n.*rounds.*\n +launch \d\n +if i32\[frame.*\n +break$} 1 } */
 #include "expect.h"

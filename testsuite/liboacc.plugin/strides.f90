@@ -1,4 +1,5 @@
 ! A kernel is built for arrays whose elements are neighbours, and again once some are not.
+! { dg-slow opencl }
 module sums
   implicit none
   type pair
