@@ -1,5 +1,6 @@
 #include "print/text.h"
 #include "record/format.h"
+#include <algorithm>
 #include <cctype>
 #include <cstdlib>
 
@@ -39,6 +40,17 @@ std::string bracket(const std::string &text, bool needed) {
 }
 std::string helper(const char *word, Type type) {
   return std::string("oacc_") + word + "_" + type_name(type);
+}
+
+/* A signed sum with a constant near the limits of an int. */
+bool has_huge_term(Value value) {
+  if (value->op != Op::Add && value->op != Op::Subtract) return false;
+  if (value->type != Type::I32 && value->type != Type::I64) return false;
+  return std::any_of(value->operands.begin(), value->operands.end(), [](Value term) {
+    if (term->op != Op::Integer) return has_huge_term(term);
+    uint64_t size = term->value < 0 ? -uint64_t(term->value) : uint64_t(term->value);
+    return size >> 30 && !(size >> 33);
+  });
 }
 
 std::string print_integer(Value value) {
@@ -126,12 +138,9 @@ std::string Text::print_operator(Value value, int tightness) {
   bool narrow = is_integer(value->type) && type_size(value->type) < 4;
   if (narrow && value->op == Op::Multiply) a = convert(Type::U32, a);
   int inner = row->tightness == 5 ? 10 : row->tightness;
-  auto term = [&](Value part, int its_tightness) {
-    bool is_huge = part->op == Op::Integer && part->type == Type::I32 &&
-                   row->tightness == sum_tightness && std::llabs(part->value) >> 30;
-    return is_huge ? "OACC_HUGE_TERM(" + of(part) + ")" : print(part, its_tightness);
-  };
-  std::string text = term(a, inner) + " " + sign + " " + term(b, inner + (inner == row->tightness));
+  std::string text =
+      print(a, inner) + " " + sign + " " + print(b, inner + (inner == row->tightness));
+  if (has_huge_term(value)) return helper("whole_sum", value->type) + "(" + text + ")";
   if (narrow) return cast(value->type) + "(" + text + ")";
   return bracket(text, tightness > row->tightness);
 }

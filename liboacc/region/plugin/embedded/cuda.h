@@ -18,12 +18,6 @@
 #define OACC_TRAP() __trap()
 #define OACC_GANG_BARRIER() __syncthreads()
 #define OACC_ROLLED _Pragma("unroll 1")
-/* NVRTC moves a constant out of a sum of ints and into an address, even where the rest of the sum
-   then overflows.  That takes a huge constant, so it does not get to see one. */
-static __device__ __forceinline__ int OACC_HUGE_TERM(int constant) {
-  asm("mov.b32 %0, %0;" : "+r"(constant));
-  return constant;
-}
 #define OACC_UNROLLED _Pragma("unroll 4")
 #define OACC_WHOLLY_UNROLLED _Pragma("unroll")
 #define OACC_FOLLOW(address) (address)

@@ -47,3 +47,19 @@
     }                                                                                              \
     return (type)(word >> 8 * spare);                                                              \
   }
+
+/* NVIDIA's compiler regroups the terms of a subscript in 32 bits, even where a new group overflows.
+   That takes a huge term, so it sees only the result of a sum that has one. */
+#if defined __CUDACC__ || defined __NV_CL_C_VERSION
+OACC_INLINE i32 oacc_whole_sum_i32(i32 sum) {
+  asm("mov.b32 %0, %0;" : "+r"(sum));
+  return sum;
+}
+OACC_INLINE i64 oacc_whole_sum_i64(i64 sum) {
+  asm("mov.b64 %0, %0;" : "+l"(sum));
+  return sum;
+}
+#else
+#define oacc_whole_sum_i32(sum) (sum)
+#define oacc_whole_sum_i64(sum) (sum)
+#endif

@@ -14,7 +14,8 @@ OACC_ALIASING(f128)
 #define OACC_RESTRICT char *__restrict
 #define OACC_ARGUMENT(type, index) (*(type *)arguments[index])
 #define OACC_ROLLED
-#define OACC_HUGE_TERM(constant) (constant)
+#define oacc_whole_sum_i32(sum) (sum)
+#define oacc_whole_sum_i64(sum) (sum)
 #define OACC_SWAP_WORD(address, value) __atomic_exchange_n(address, value, __ATOMIC_RELAXED)
 #define OACC_UNROLLED
 #define OACC_WHOLLY_UNROLLED

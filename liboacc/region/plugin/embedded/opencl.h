@@ -8,7 +8,6 @@
 #define OACC_POINTER u64
 #define OACC_RESTRICT u64
 #define OACC_ROLLED _Pragma("unroll 1")
-#define OACC_HUGE_TERM(constant) (constant)
 #define OACC_UNROLLED _Pragma("unroll 4")
 #define OACC_WHOLLY_UNROLLED _Pragma("unroll")
 #define OACC_SIMD(clauses)
