@@ -137,7 +137,10 @@ Function lower_kernel(const Kernel &kernel, Form form) {
   }
   Lowering(function, form).lower_kernel(kernel);
   if (form == Form::Cores) return function;
-  load_early(function);
+  /* Tiles order their own loads, and a stencil's took 5% longer in another order. */
+  bool is_tiled = any_statement(
+      kernel.body, [](const Stmt &stmt) { return stmt.loop && stmt.loop->is_for_each_lane; });
+  if (!is_tiled) load_early(function);
   add_prefetches(function);
   return function;
 }

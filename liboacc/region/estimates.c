@@ -27,7 +27,9 @@ static struct error *find_readable(uintptr_t place, uintptr_t *start, uintptr_t 
 }
 
 struct error *estimate_narrow(struct device *device, struct slot *slot, char *pointer) {
-  char *end = slot->host + slot->size;
+  char *end = (char *)((uintptr_t)slot->host + slot->size);
+  /* A loose estimate may start below address 0. */
+  if (end < slot->host) slot->host = (char *)1, slot->size = (size_t)(end - slot->host);
   char *nearest = pointer < slot->host ? slot->host : pointer < end ? pointer : end - 1;
   if (!slot->size || device_shares(device, nearest) || present_device_address(device, nearest, 1) ||
       memory_classify(nearest).kind == MEMORY_DEVICE) {

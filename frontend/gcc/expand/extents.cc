@@ -26,6 +26,12 @@ bool has_flexible_end(tree type) {
   return last && TREE_CODE(last) == ARRAY_TYPE && constant_size(last) <= 0;
 }
 
+/* Subscripts wrap around with an index that starts there, and the estimate's sums are wider. */
+bool is_huge_unsigned(tree start) {
+  start = without_conversions(start);
+  return tree_fits_uhwi_p(start) && tree_to_uhwi(start) >> 31 == 1;
+}
+
 /* Accesses that lie constant distances apart, for which the host computes one pair of bounds. */
 struct Reach {
   int ranges_version;
@@ -217,7 +223,7 @@ private:
     int short_of = loop.compare == LT_EXPR || loop.compare == GT_EXPR ? sign : 0;
     Maybe from = at.value(loop.lower), to = at.value(loop.bound);
     Linear index = Ranges::new_unknown();
-    at.limit(index, -sign, loop.lower);
+    if (!is_huge_unsigned(loop.lower)) at.limit(index, -sign, loop.lower);
     at.limit(index + Linear{ssize_int(short_of)}, sign, loop.bound);
     /* A longer step may stop short of the bound. */
     tree step = without_conversions(loop.step);
