@@ -12,7 +12,7 @@
 #include <stdint.h>
 
 #define RECORD_MAGIC "liboacc-kernels "
-#define RECORD_VERSION 8
+#define RECORD_VERSION 9
 #define LARGEST_SIZE (INT64_C(1) << 48)
 enum { LARGEST_SCALAR = 32, MOST_TERMS = 4096, SIZE_AT_RUN_TIME = -1 };
 /* In a stop's message, each blank stands for a number that the kernel notes, with oacc_note. */

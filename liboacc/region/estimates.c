@@ -44,6 +44,7 @@ struct error *estimate_narrow(struct device *device, struct slot *slot, char *po
   if (start > first) slot->host += start - first, first = start;
   if (stop < last) last = stop;
   slot->size = last > first ? last - first : 0;
+  if (!slot->size) slot->host = pointer;
   return NULL;
 }
 
