@@ -179,6 +179,13 @@ void Roots::scan(Value value, bool followed) {
     scan(operand, value->op == Op::Load || is_comparison(value->op) || (keeps_root && followed));
 }
 
+VarSet Roots::written_in(const Body &body) const {
+  VarSet written;
+  for (const Access &access : accesses_and_arguments_in(body))
+    if (Var *found = access.writes ? root(access.address) : nullptr) written.insert(found);
+  return written;
+}
+
 bool Roots::may_overlap(const Access &a, const Access &b) const {
   Var *x = root(a.address), *y = root(b.address);
   if (x && x == y) {

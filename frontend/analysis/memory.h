@@ -29,6 +29,8 @@ public:
   /* Whether an address with that root goes where this analysis cannot follow it. */
   bool escapes(Var *root) const { return escaped.count(root) != 0; }
   const VarSet &escaping() const { return escaped; }
+  /* Those that the body, or a routine that it calls with them, may store to. */
+  VarSet written_in(const Body &) const;
   bool may_overlap(const Access &, const Access &) const;
   /* Leaves out the accesses that may overlap the same ones of other roots as an earlier one. */
   std::vector<Access> one_of_each_kind(const std::vector<Access> &) const;

@@ -64,6 +64,10 @@ Step make_step(Step::Kind kind, Var *var, std::vector<Value> values) {
   return step;
 }
 
+bool is_straight(const Step &step) {
+  return step.kind == Step::Assign || step.kind == Step::Store || step.kind == Step::Comment;
+}
+
 void each_step(const Code &code, const std::function<void(const Step &)> &visit) {
   for (const Step &step : code) {
     visit(step);

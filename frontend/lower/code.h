@@ -67,6 +67,8 @@ struct Step {
 };
 
 Step make_step(Step::Kind, Var * = nullptr, std::vector<Value> = {});
+/* Whether it can be part of a straight run: some assignments and stores in a row. */
+bool is_straight(const Step &);
 /* Outer steps first. */
 void each_step(const Code &, const std::function<void(const Step &)> &);
 

@@ -16,10 +16,6 @@ constexpr int fewest_savings = 3;      /* of waits or loads, that are worth chan
 constexpr int tests_for_a_wait = 4;    /* that a run may make */
 constexpr size_t longest_tested = 200; /* steps of a run, which a test doubles */
 
-bool is_straight(const Step &step) {
-  return step.kind == Step::Assign || step.kind == Step::Store || step.kind == Step::Comment;
-}
-
 VarSet assigned_by(const Code &code) {
   VarSet assigned;
   each_step(code, [&](const Step &step) {
@@ -32,10 +28,8 @@ VarSet assigned_by(const Code &code) {
 class Places {
 public:
   explicit Places(const Function &function)
-      : roots(function.source), subscripts(Loop()), private_pointers(function.private_pointers) {
-    for (const Access &access : accesses_and_arguments_in(function.source))
-      if (Var *root = access.writes ? roots.root(access.address) : nullptr) written.insert(root);
-  }
+      : roots(function.source), subscripts(Loop()), private_pointers(function.private_pointers),
+        written(roots.written_in(function.source)) {}
 
   /* The device's compiler knows enough of a lane's own arrays, and of tables that never change. */
   bool is_worth_keeping(Value place) const {
@@ -313,9 +307,9 @@ private:
 
   void add_other(Step step, Kept &kept, const VarSet &in_loop, Code &result) {
     if (step.kind == Step::If) {
-      /* Its condition is loaded as if it were assigned. */
-      Var *condition = new_register("condition", step.values[0]->type);
       if (has_load(step.values[0])) {
+        /* Its condition is loaded as if it were assigned. */
+        Var *condition = new_register("condition", step.values[0]->type);
         add_run({make_step(Step::Assign, condition, step.values)}, kept, in_loop, result);
         step.values = result.back().values;
         result.pop_back();

@@ -57,10 +57,6 @@ private:
   }
 };
 
-bool is_straight(const Step &step) {
-  return step.kind == Step::Assign || step.kind == Step::Store || step.kind == Step::Comment;
-}
-
 struct Prefetcher {
   std::function<bool(Value)> stays_behind_stores;
   VarSet sweeping; /* the indices of sequential loops inside a loop over lanes */
@@ -113,9 +109,7 @@ void add_prefetches(Function &function) {
   if (prefetcher.sweeping.empty()) return;
   Spaces spaces(function);
   Roots roots(function.source);
-  VarSet written;
-  for (const Access &access : accesses_and_arguments_in(function.source))
-    if (Var *root = access.writes ? roots.root(access.address) : nullptr) written.insert(root);
+  VarSet written = roots.written_in(function.source);
   prefetcher.stays_behind_stores = [&](Value address) {
     Var *root = roots.root(address);
     bool is_unchanging = root && root->restricted && !written.count(root);

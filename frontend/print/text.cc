@@ -2,7 +2,6 @@
 #include "record/format.h"
 #include <algorithm>
 #include <cctype>
-#include <cstdlib>
 
 namespace oacc {
 namespace {
