@@ -384,7 +384,8 @@ private:
       if (tokens[at] == "[" && find({at + 1, partner[at]}, ":") < partner[at])
         fail(at, "a section must come last: name the members of each element in a loop");
     bool is_value =
-        start > span.first && (tokens[start - 1] == "this" || ends_in_call(span, start));
+        start > span.first && (tokens[start - 1] == "this" || ends_in_call(span, start) ||
+                               (start < span.end && is_computed({span.first, start})));
     variable.object =
         add_operand(is_value ? Operand::Pointer : Operand::Object, {span.first, start});
     for (size_t open = start; open < span.end; open = partner[open] + 1) {
@@ -400,6 +401,17 @@ private:
 
   bool ends_in_call(Span span, size_t end) const {
     return end < span.end && tokens[end - 1] == ")" && partner[end - 1] > span.first;
+  }
+
+  /* Whether it is a cast, an address or a sum in parentheses, none of which is an object. */
+  bool is_computed(Span span) const {
+    if (tokens[span.first] != "(" || partner[span.first] != span.end - 1) return false;
+    Span inner = {span.first + 1, span.end - 1};
+    if (tokens[inner.first] == "&" || find(inner, "+") < inner.end || find(inner, "-") < inner.end)
+      return true;
+    if (tokens[inner.first] != "(") return false;
+    const std::string &after = tokens[partner[inner.first] + 1];
+    return after == ")" ? is_computed(inner) : after != "[" && after != "." && after != "->";
   }
 
   void refuse_together(ClauseKind first, ClauseKind second) {

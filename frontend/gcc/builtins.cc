@@ -133,6 +133,20 @@ bool Reader::read_math(gcall *stmt, const std::string &name) {
   return computed != nullptr;
 }
 
+/* The result is a struct of the quotient and then the remainder. */
+bool Reader::read_division(gcall *stmt, const std::string &name) {
+  if (!is_among(name, "div ldiv lldiv imaxdiv") || gimple_call_num_args(stmt) != 2 ||
+      TREE_CODE(gimple_call_return_type(stmt)) != RECORD_TYPE ||
+      !INTEGRAL_TYPE_P(TREE_TYPE(gimple_call_arg(stmt, 0))))
+    return false;
+  if (!gimple_call_lhs(stmt)) return true;
+  Value a = settled(argument(stmt, 0)), b = settled(argument(stmt, 1));
+  Value pair = settled(address(gimple_call_lhs(stmt)));
+  emit(store(pair, binary(Op::Divide, a, b)));
+  emit(store(offset(pair, wide(type_size(a->type))), binary(Op::Remainder, a, b)));
+  return true;
+}
+
 bool Reader::read_output(gcall *stmt, const std::string &name) {
   if (!is_among(name, "printf __printf_chk puts putchar")) return false;
   unsigned next = name == "__printf_chk";
@@ -234,7 +248,7 @@ bool Reader::read_builtin(gcall *stmt, const std::string &name) {
              name.rfind("__ubsan_handle_", 0) != 0) {
     return read_math(stmt, name) || read_memory_call(stmt, name) || read_output(stmt, name) ||
            read_fortran_call(stmt, name) || read_stop(stmt, name) ||
-           read_atomic_builtin(stmt, name);
+           read_atomic_builtin(stmt, name) || read_division(stmt, name);
   }
   return true;
 }

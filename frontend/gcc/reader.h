@@ -148,6 +148,7 @@ private:
   void call_host(gcall *, Value function);
   bool read_builtin(gcall *, const std::string &name);
   bool read_math(gcall *, const std::string &name);
+  bool read_division(gcall *, const std::string &name);
   bool read_output(gcall *, const std::string &name);
   void read_runtime_error(gcall *, unsigned format);
   bool read_stop(gcall *, const std::string &name);

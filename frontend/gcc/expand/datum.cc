@@ -32,9 +32,10 @@ public:
   SectionReader(Code &before, const Marker &directive, const Variable &written, Datum &result)
       : code(before), marker(directive), variable(written), datum(result) {}
 
-  void run(bool is_guarded) {
+  /* CAST_TYPE, if given, is that of the pointer as the clause wrote it. */
+  void run(bool is_guarded, tree cast_type) {
     tree elements = elements_of(datum.object);
-    type = TREE_TYPE(elements);
+    type = cast_type ? cast_type : TREE_TYPE(elements);
     if (POINTER_TYPE_P(type)) datum.object = target(elements);
     datum.guard = is_guarded ? both(datum.guard, is_reachable(datum.object)) : NULL_TREE;
     datum.is_section = true;
@@ -161,7 +162,9 @@ Datum read_datum(Code &code, const Marker &marker, const Variable &variable, tre
       marker.construct() <= Construct::Serial || marker.construct() == Construct::Update;
   if (variable.is_common_block && !takes_members && DECL_P(object) && DECL_HAS_VALUE_EXPR_P(object))
     object = root_of(DECL_VALUE_EXPR(object));
+  tree cast_type = NULL_TREE;
   if (marker.directive().operands[variable.object].role == Operand::Pointer) {
+    if (POINTER_TYPE_P(TREE_TYPE(object))) cast_type = TREE_TYPE(object);
     object = without_conversions(object);
     if (!POINTER_TYPE_P(TREE_TYPE(object)))
       error_at(marker.location(), "%qs is not a pointer", variable.text.c_str());
@@ -173,7 +176,8 @@ Datum read_datum(Code &code, const Marker &marker, const Variable &variable, tre
   Datum datum = whole_datum(object, variable.text);
   datum.guard = both(enabled, datum.guard);
   if (variable.section != no_operand) read_fortran_section(code, marker, variable, datum);
-  if (!variable.ranges.empty()) SectionReader(code, marker, variable, datum).run(is_guarded);
+  if (!variable.ranges.empty())
+    SectionReader(code, marker, variable, datum).run(is_guarded, cast_type);
   if (tree size = variable.is_section() ? NULL_TREE : declared_size(object)) {
     datum = pointer_target(datum);
     datum.extent.size = size;
