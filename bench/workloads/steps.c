@@ -27,6 +27,21 @@ static void steps_sync(void) {
 #pragma acc wait
 }
 
+/* A subroutine for each region, as large programs have. */
+__attribute__((noipa)) static void smooth(int n, const double *restrict in,
+                                          const double *restrict u, double *restrict v) {
+#pragma acc parallel loop collapse(2) PRESENT
+  SMOOTH(v, u, -0.0);
+}
+
+static void steps_calls(void) {
+  ARRAYS;
+  for (int step = 0; step < STEPS; step++) {
+    smooth(n, in, u, v);
+    smooth(n, in, v, u);
+  }
+}
+
 static void time_loop(int steps, double drift) {
   static double tiny;
   ARRAYS;
@@ -89,5 +104,6 @@ int main(void) {
   measure("steps_shuffled", steps_shuffled, STEPS);
   measure("few_steps", few_steps, FEW_STEPS);
   measure("steps_sync", steps_sync, STEPS);
+  measure("steps_calls", steps_calls, STEPS);
   return 0;
 }

@@ -236,6 +236,7 @@ void finish_unit(void *, void *) {
   Record record = write_record(unit, main_input_filename, arithmetic);
   tell_user(record);
   register_record(record);
+  let_stretches_enter();
 }
 
 const ggc_root_tab roots[] = {

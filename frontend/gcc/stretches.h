@@ -7,6 +7,9 @@
 namespace oacc {
 
 void register_stretch_pass(const char *plugin_name);
+/* Says that the file has a record.  Only then does the runtime hear when its functions go, and so
+   may trust their addresses. */
+void let_stretches_enter();
 
 } // namespace oacc
 #endif

@@ -2,6 +2,7 @@
 #include "base/settings.h"
 #include "core/outside.h"
 #include "core/queue_state.h"
+#include <errno.h>
 
 static atomic_bool is_forbidden;
 
@@ -85,10 +86,47 @@ void stretch_abandon(void) {
   stretch.queue = NULL;
 }
 
+/* It may come between the program's setting and its reading of errno. */
 struct error *stretch_end(void) {
+  int programs_errno = errno;
   struct error *error = stretch_catch_up();
   stretch_abandon();
+  errno = programs_errno;
   return error;
+}
+
+struct error *stretch_use_memory(void) {
+  return stretch.queue && outside_may_share_memory(stretch.queue->device) ? stretch_catch_up()
+                                                                          : NULL;
+}
+
+/* The functions that have entered, hashed.  One that finds no place is taken for unknown. */
+enum { FUNCTION_BITS = 12, FUNCTION_PLACES = 1 << FUNCTION_BITS, PLACES_TRIED = 8 };
+static const void *_Atomic functions[FUNCTION_PLACES + PLACES_TRIED];
+
+/* The function's place, or else a free one, or else the last that it could have. */
+static const void *_Atomic *place_of(const void *function) {
+  const void *_Atomic *place =
+      &functions[(uintptr_t)function * 0x9e3779b97f4a7c15U >> (64 - FUNCTION_BITS)];
+  for (int tried = 1; tried < PLACES_TRIED && *place && *place != function; tried++) place++;
+  return place;
+}
+
+struct error *stretch_call(const void *callee) {
+  if (*place_of(callee) != callee) return stretch.is_open ? stretch_end() : NULL;
+  stretch_continue(true);
+  return NULL;
+}
+
+bool stretch_enter(const void *function) {
+  const void *_Atomic *place = place_of(function);
+  if (!*place) *place = function;
+  return stretch.is_open;
+}
+
+void stretch_forget_functions(void) {
+  for (size_t i = 0; i < FUNCTION_PLACES + PLACES_TRIED; i++)
+    atomic_store_explicit(&functions[i], NULL, memory_order_relaxed);
 }
 
 static bool waits_at_end_of_stretch(struct queue *queue) {

@@ -1,9 +1,10 @@
 /* When a synchronous construct need not wait for its launches.
 
    A stretch is code of the program in which its compiler has found only directives and plain
-   computation: no call, no clock, nothing atomic or volatile.  It cannot tell whether a region has
-   run, so the launches of a stretch may be held (held.h), and one wait at its end serves them all.
-   OACC_DEFER leaves out that wait too.  Each thread has its own stretch. */
+   computation: no clock, nothing atomic or volatile, and no call but of a function that is marked
+   in the same way.  It cannot tell whether a region has run, so the launches of a stretch may be
+   held (held.h), and one wait at its end serves them all.  OACC_DEFER leaves out that wait too.
+   Each thread has its own stretch. */
 #ifndef LIBOACC_CORE_STRETCH_H
 #define LIBOACC_CORE_STRETCH_H
 #include "core/activity.h"
@@ -12,6 +13,16 @@
 /* The next region is in a stretch.  USES_MEMORY tells whether the program may follow a pointer, to
    managed memory say, before the region after it. */
 void stretch_continue(bool uses_memory);
+/* The same may now come at any time, up to the next region. */
+MUST_USE struct error *stretch_use_memory(void);
+/* The program is about to call CALLEE.  The stretch goes on, or begins, if that has been to
+   stretch_enter before, and otherwise ends. */
+MUST_USE struct error *stretch_call(const void *callee);
+/* FUNCTION, which ends a stretch itself where it must, has been called.  Whether that was in one;
+   if not, it must end any before it returns. */
+bool stretch_enter(const void *function);
+/* A library is going, so other functions may come to have the addresses of its own. */
+void stretch_forget_functions(void);
 /* A region is about to be issued to QUEUE.  Outside a stretch it does nothing. */
 MUST_USE struct error *stretch_use_queue(struct queue *);
 bool stretch_covers(const struct queue *);

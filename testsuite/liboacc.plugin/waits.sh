@@ -15,6 +15,16 @@ check ./cases
 check ./managed managed
 check ./kernels
 
+# A stretch goes through the functions of other files, also in a shared library.
+for level in -O0 -O2; do
+  build oacc-g++ "$level" -fPIC -shared "$AREA/waits/callees.cpp" -o libcallees.so
+  build oacc-g++ "$level" "$AREA/waits/callers.cpp" ./libcallees.so -o callers
+  check ./callers
+done
+# It does not go into a function that takes the place of one of those.
+build oacc-g++ -O2 "$AREA/waits/callers.cpp" "$AREA/waits/wrapper.cpp" ./libcallees.so -o wrapped
+./wrapped 2>&1 | awk -f "$AREA/waits/count.awk" | grep -q 'by_name: 5 waits'
+
 # With OACC_DEFER=0 each region waits, and with 1 the end of a data construct does not.
 OACC_DEFER=0 ./cases 2>&1 | awk -f "$AREA/waits/count.awk" | grep -q 'in_a_loop: 7 waits'
 OACC_DEFER=1 ./kernels 2>&1 | awk -f "$AREA/waits/count.awk" | grep -q 'halos: 0 waits'

@@ -175,6 +175,16 @@ void oacc_plugin_stretch(int uses_memory) { stretch_continue(uses_memory); }
 
 void oacc_plugin_stretch_end(void) { boundary_check(stretch_end()); }
 
+void oacc_plugin_stretch_uses_memory(void) { boundary_check(stretch_use_memory()); }
+
+void oacc_plugin_stretch_call(const void *callee) { boundary_check(stretch_call(callee)); }
+
+int oacc_plugin_stretch_enter(const void *function) { return stretch_enter(function); }
+
+void oacc_plugin_stretch_return(int was_entered_in_stretch) {
+  if (!was_entered_in_stretch) boundary_check(stretch_end());
+}
+
 void oacc_plugin_data_start(struct oacc_site *site, void **hosts, size_t *sizes, int async) {
   const struct directive *directive;
   struct device *device = begin(site, &directive, CALLER);

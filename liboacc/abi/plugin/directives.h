@@ -17,6 +17,13 @@ void oacc_plugin_device_value(const void *pointer, const void *variable, void *c
 /* Before each region of a stretch, and at its end; see core/stretch.h. */
 void oacc_plugin_stretch(int uses_memory);
 void oacc_plugin_stretch_end(void);
+/* Where only a call or a return can lead to its next directive. */
+void oacc_plugin_stretch_uses_memory(void);
+/* Before a call in one, and at the start of a function that can take one over.  Such a function
+   gives the result back as it returns. */
+void oacc_plugin_stretch_call(const void *callee);
+int oacc_plugin_stretch_enter(const void *function);
+void oacc_plugin_stretch_return(int was_entered_in_stretch);
 
 /* `data`, `host_data` and a function's `declare`. */
 void oacc_plugin_data_start(struct oacc_site *, void **hosts, size_t *sizes, int async);

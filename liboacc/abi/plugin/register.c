@@ -1,6 +1,7 @@
 /* The entry points that an object file's constructor and destructor call. */
 #include "abi/plugin/plugin.h"
 #include "core/outside.h"
+#include "core/stretch.h"
 #include "entry/boundary.h"
 #include "region/plugin/unit.h"
 
@@ -10,4 +11,7 @@ void oacc_plugin_register(const char *record, size_t size, void *const *addresse
   boundary_check(unit_add(record, size, addresses, count));
 }
 
-void oacc_plugin_unregister(void *const *addresses) { unit_remove(addresses); }
+void oacc_plugin_unregister(void *const *addresses) {
+  stretch_forget_functions();
+  unit_remove(addresses);
+}

@@ -112,6 +112,19 @@ CASE read_by_runtime(unsigned *x, unsigned *y, int steps) {
   }
 }
 
+/* The host reads after a return, and after a call. */
+CASE read_in_callee(unsigned *x, int steps) {
+  x[0] = x[N - 1] + 1;
+  if (steps) ADD(x, 1, );
+}
+CASE read_across_calls(unsigned *x) {
+  unread(x, 1);
+  EXPECT(x[N - 1] == 1);
+  ADD(x, 1, );
+  read_in_callee(x, 0);
+  EXPECT(x[0] == 5);
+}
+
 static void with_managed_memory(void) {
   unsigned *x = calloc(N, sizeof *x), *y = calloc(N, sizeof *y);
   expect("unread", 1, 0, 0);
@@ -123,6 +136,9 @@ static void with_managed_memory(void) {
   expect_anything();
   read_by_runtime(x, y, 2);
   EXPECT(y[N - 1] == 1921 * 3 + 5764);
+  read_in_callee(x, 0);
+  memset(x, 0, N * sizeof *x);
+  read_across_calls(x);
   free(x);
   free(y);
 }
