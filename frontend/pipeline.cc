@@ -38,7 +38,7 @@ const struct Pass {
     {"idioms",       Parallel, [](Job &job) { rewrite_idioms(job.body, job.results()); }},
     {"dependence",   Parallel, find_parallel_loops},
     {"exchange",     Regions,  exchange_loops},
-    {"gangs",        Regions,  open_gang_count},
+    {"gangs",        Regions,  loosen_gangs},
     {"choices",      Regions,  add_choices},
     {"forms",        Regions,  add_forms},
     {"schedule",     Parallel, schedule_loops},

@@ -31,7 +31,8 @@ struct Kernel {
     Batches = KERNEL_BATCHES,
     Ragged = KERNEL_RAGGED,
     UsesScratch = KERNEL_USES_SCRATCH,
-    Shuffles = KERNEL_SHUFFLES
+    Shuffles = KERNEL_SHUFFLES,
+    Splits = KERNEL_SPLITS
   };
   unsigned flags = 0;
   Body body, epilogue;
@@ -47,6 +48,7 @@ struct Region {
   std::string function;
   int sizes[3] = {}; /* num_gangs, num_workers and vector_length; 0 if not given */
   bool has_gang_for_each_iteration = false; /* of its outer loop, by num_gangs */
+  bool may_split_gangs = false;
   std::vector<Slot> slots;
   Body entry; /* computes the fixed variables; every kernel starts with it */
   Body body;

@@ -206,13 +206,17 @@ void describe_shape(const Region &region, Kernel &kernel, bool reshape) {
         !has_other_workers)
       spread_over_grid(kernel, only);
     if (is_light(only.body)) kernel.flags |= Kernel::LightBody;
+    if (region.may_split_gangs && only.over_lanes && !has_other_workers &&
+        !(kernel.flags & (Kernel::Grid | Kernel::Gathers)))
+      kernel.flags |= Kernel::Splits;
     Roots roots(kernel.body);
     if (gains_by_batches(kernel, only, roots)) kernel.flags |= Kernel::Batches;
     if (reshape && is_free_to_choose_vectors(region, kernel, only) && ragged_length(only, roots))
       kernel.flags |= Kernel::Ragged;
   }
   has_workers |= (called_levels & Worker) != 0;
-  if (has_workers && kernel.flags & Kernel::ManyLanes && !(kernel.flags & Kernel::Grid))
+  if (has_workers && kernel.flags & Kernel::ManyLanes &&
+      !(kernel.flags & (Kernel::Grid | Kernel::Splits)))
     kernel.flags |= Kernel::Workers;
 }
 

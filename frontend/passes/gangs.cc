@@ -1,7 +1,5 @@
-/* Codes tuned for small GPUs say num_gangs(n) on a nest whose outer loop has n iterations.  That
-   limits nothing, but a hundred thread blocks leave most of today's GPUs idle.  Where the gangs
-   have no state and the nest is perfect, no program can tell how they are made, and the nest is
-   spread over the whole device. */
+/* Sizes that were chosen for a small GPU leave most of today's idle.  Where the gangs have no
+   state, no program can tell how they are made, so they need not be one thread block each. */
 #include "analysis/memory.h"
 #include "passes/passes.h"
 #include <algorithm>
@@ -21,30 +19,50 @@ bool has_gang_state(const Body &body, const Loop &loop) {
   return found;
 }
 
-bool becomes_one_loop(Job &job) {
+/* How many loops would be shared out as one among all the threads; 0 if none is. */
+size_t dimensions_spread(Job &job) {
   Body trial = copy_with_own_memory({job.body.back()});
   schedule_quietly(job, trial);
   const Loop &loop = *trial[0].loop;
-  return loop.over_gangs && loop.over_lanes &&
-         loop.dimensions.size() > job.body.back().loop->dimensions.size();
+  return loop.over_gangs && loop.over_lanes ? loop.dimensions.size() : 0;
+}
+
+/* num_gangs(n) on a perfect nest whose outer loop has n iterations limits nothing. */
+bool drops_gang_count(Job &job, const Loop &loop) {
+  Region &region = *job.region;
+  if (!region.has_gang_for_each_iteration || loop.dimensions.size() != 1) return false;
+  int given = std::exchange(region.sizes[0], 0);
+  if (dimensions_spread(job) > 1) return true;
+  region.sizes[0] = given;
+  return false;
+}
+
+/* The warps of a block queue for one unit's loads, which counts once they have many. */
+bool gains_by_smaller_gangs(Job &job, const Loop &loop) {
+  constexpr size_t many_accesses = 16;
+  bool is_long = accesses_in(loop.body).size() >= many_accesses ||
+                 any_statement(loop.body, [](const Stmt &stmt) {
+                   return stmt.loop || stmt.kind == Stmt::Repeat;
+                 });
+  return job.region->sizes[2] && is_long && !loop.chunk && dimensions_spread(job) == 1;
 }
 
 } // namespace
 
-void open_gang_count(Job &job) {
+void loosen_gangs(Job &job) {
   Region &region = *job.region;
-  if (!region.has_gang_for_each_iteration || job.body.empty() || !job.body.back().loop) return;
+  if ((!region.sizes[0] && !region.sizes[2]) || job.body.empty() || !job.body.back().loop) return;
   const Loop &loop = *job.body.back().loop;
-  if (loop.dimensions.size() != 1 || !job.may_run_in_parallel(loop) ||
-      has_gang_state(job.body, loop))
-    return;
-  int given = std::exchange(region.sizes[0], 0);
-  if (!becomes_one_loop(job))
-    region.sizes[0] = given;
-  else
+  if (!job.may_run_in_parallel(loop) || has_gang_state(job.body, loop)) return;
+  if (drops_gang_count(job, loop)) {
     job.unit.remarks.push_back(
         {loop.position,
          "num_gangs is this loop's trip count, so a gang may span several thread blocks"});
+  } else if (gains_by_smaller_gangs(job, loop)) {
+    region.may_split_gangs = true;
+    job.unit.remarks.push_back(
+        {loop.position, "if its gangs are too few for the GPU, each spans several thread blocks"});
+  }
 }
 
 } // namespace oacc

@@ -97,8 +97,8 @@ void find_parallel_loops(Job &);
    loops only accumulate into.  The program means such a scalar to be shared. */
 std::set<int> reduced_slots(const Unit &, const Region &);
 
-/* gangs.cc: leaves the number of gangs to the launch where num_gangs limits nothing. */
-void open_gang_count(Job &);
+/* gangs.cc: lets the launch make more gangs than the clauses say, where no program can tell. */
+void loosen_gangs(Job &);
 
 /* choices.cc: sets each loop's `gangs`, and copies the sequential loops that may run either way. */
 void add_choices(Job &);

@@ -12,7 +12,7 @@
 #include <stdint.h>
 
 #define RECORD_MAGIC "liboacc-kernels "
-#define RECORD_VERSION 9
+#define RECORD_VERSION 10
 #define LARGEST_SIZE (INT64_C(1) << 48)
 enum { LARGEST_SCALAR = 32, MOST_TERMS = 4096, SIZE_AT_RUN_TIME = -1 };
 /* In a stop's message, each blank stands for a number that the kernel notes, with oacc_note. */
@@ -97,7 +97,8 @@ enum kernel_flag {
   KERNEL_SHUFFLES = 1 << 9,   /* its lanes may reduce, so a gang must be whole warps */
   KERNEL_BATCHES = 1 << 10,   /* a lane loads for LEAST_BATCH iterations of its gang loop at once */
   KERNEL_RAGGED = 1 << 11,    /* each gang chooses its vector length from the lengths of its rows */
-  KERNEL_USES_SCRATCH = 1 << 12
+  KERNEL_USES_SCRATCH = 1 << 12,
+  KERNEL_SPLITS = 1 << 13 /* a gang of a given size may run as several smaller ones */
 };
 
 /* Of numbers of up to 8 bytes, as in C.  Real ones have only the four basic operations and the

@@ -229,6 +229,16 @@ static int64_t choose_gangs(const struct request *request, int64_t workers, int6
   return clamp(wanted, 1, useful_gangs(request, lanes, is_known));
 }
 
+/* The same threads, in gangs of fewer whole warps, until every compute unit has one. */
+static void split_gangs(const struct request *request, struct shape *shape) {
+  if (!request->machine.is_gpu || setting_is_set(SETTING_LANES)) return;
+  int64_t most = least(2 * request->machine.units - 1, request->most_gangs);
+  while (shape->lanes[0] % (2 * LEAST_GPU_LANES) == 0 && 2 * (int64_t)shape->gangs[0] <= most) {
+    shape->lanes[0] /= 2;
+    shape->gangs[0] *= 2;
+  }
+}
+
 static int64_t gangs_for_tiles(const struct request *request, int64_t lanes) {
   if (request->sizes.gangs) return request->sizes.gangs;
   int64_t most = request->flags & KERNEL_FINISHES ? useful_gangs(request, lanes, true) : INT32_MAX;
@@ -473,6 +483,7 @@ static void choose_afresh(const struct linked *linked, size_t kernel_index,
   else
     *shape = (struct shape){.gangs = {choose_gangs(&request, workers, lanes), 1, 1},
                             .lanes = {length, workers, 1}};
+  if (request.flags & KERNEL_SPLITS && !is_tiled && !stacks.all) split_gangs(&request, shape);
   shape->gang_count = shape->gangs[0] * shape->gangs[1] * shape->gangs[2];
   shape->stacks = stacks;
 }
