@@ -1,4 +1,5 @@
 #include "analysis/dependence.h"
+#include "analysis/dimensions.h"
 #include "analysis/overlap.h"
 #include <algorithm>
 
@@ -96,7 +97,21 @@ void merge_neighbours(Array &array) {
   array.uses = merged;
 }
 
-std::string subscript_obstacle(Array &array, const Roots &roots, std::vector<Value> &conditions) {
+using Comparison = std::function<Meeting(const Access &, const Access &)>;
+
+struct Conditions {
+  std::vector<Value> all;
+  bool are_doubtful = false;
+
+  void add(Value condition, Meeting meeting) {
+    if (condition->op == Op::Integer) return;
+    are_doubtful |= meeting == Meeting::Perhaps;
+    if (!std::count(all.begin(), all.end(), condition)) all.push_back(condition);
+  }
+};
+
+std::string subscript_obstacle(Array &array, const Roots &roots, const Comparison &by_dimensions,
+                               Conditions &conditions) {
   std::string name = quoted(array.root);
   std::string too_many = "it has too many different subscripts of " + name + " to compare";
   bool is_merged = array.pairs() > most_pairs;
@@ -107,13 +122,15 @@ std::string subscript_obstacle(Array &array, const Roots &roots, std::vector<Val
       if (!write.access.writes) break;
       if (other.access.writes && &other < &write) continue;
       if (&write != &other && !roots.may_overlap(write.access, other.access)) continue;
+      Meeting meeting =
+          is_merged || !array.root ? Meeting::Unknown : by_dimensions(write.access, other.access);
+      if (meeting == Meeting::Never) continue;
       if (!write.print || !other.print) return "a subscript of " + name + " is not affine";
       Value apart = never_meet(*write.print, *other.print);
-      if (is_integer(apart, 0))
+      if (is_integer(apart, 0) || (meeting == Meeting::Nearby && apart->op != Op::Integer))
         return is_merged ? too_many : "iterations may touch the same element of " + name;
-      if (apart->op != Op::Integer && !std::count(conditions.begin(), conditions.end(), apart))
-        conditions.push_back(apart);
-      if (conditions.size() > most_conditions) return too_many;
+      conditions.add(apart, meeting);
+      if (conditions.all.size() > most_conditions) return too_many;
     }
   return "";
 }
@@ -168,17 +185,24 @@ std::vector<Access> shared_accesses(const Loop &loop, const Roots &roots) {
 }
 
 Independence test_independence(const Loop &loop, const Subscripts &subscripts, const Roots &roots,
-                               const std::vector<Access> &accesses) {
+                               const std::vector<Access> &accesses, const ArrayIndices &indices) {
+  auto by_dimensions = [&](const Access &a, const Access &b) {
+    bool are_elements = a.plain && b.plain && indices.count(a.address) && indices.count(b.address);
+    return are_elements
+               ? compare_dimensions(loop, subscripts, indices.at(a.address), indices.at(b.address))
+               : Meeting::Unknown;
+  };
   std::string obstacle = call_obstacle(loop.body);
   if (obstacle.empty()) obstacle = alias_obstacle(roots, accesses);
   if (!obstacle.empty()) return {obstacle};
-  std::vector<Value> conditions;
+  Conditions conditions;
   for (Array &array : written_arrays(loop, subscripts, roots, accesses))
-    if (obstacle = subscript_obstacle(array, roots, conditions); !obstacle.empty())
+    if (obstacle = subscript_obstacle(array, roots, by_dimensions, conditions); !obstacle.empty())
       return {obstacle};
   Value guard = nullptr;
-  for (Value condition : conditions) guard = guard ? binary(Op::And, guard, condition) : condition;
-  return {"", guard ? without_traps(guard) : nullptr};
+  for (Value condition : conditions.all)
+    guard = guard ? binary(Op::And, guard, condition) : condition;
+  return {"", guard ? without_traps(guard) : nullptr, conditions.are_doubtful};
 }
 
 Var *find_certain_dependence(const Loop &loop, const Subscripts &subscripts, const Roots &roots,

@@ -13,12 +13,13 @@ std::string quoted(const Var *);
 std::vector<Access> shared_accesses(const Loop &, const Roots &);
 
 struct Independence {
-  std::string obstacle;  /* why they may meet; empty if they cannot */
-  Value guard = nullptr; /* if any, they cannot only when this holds on entry */
+  std::string obstacle;     /* why they may meet; empty if they cannot */
+  Value guard = nullptr;    /* if any, they cannot only when this holds on entry */
+  bool is_doubtful = false; /* a sound program may well fail that test */
 };
 /* ACCESSES are those shared ones that matter. */
 Independence test_independence(const Loop &, const Subscripts &, const Roots &,
-                               const std::vector<Access> &accesses);
+                               const std::vector<Access> &accesses, const ArrayIndices & = {});
 /* An array of which each iteration writes an element that a nearby one uses, or null. */
 Var *find_certain_dependence(const Loop &, const Subscripts &, const Roots &,
                              const std::vector<Access> &accesses);

@@ -230,9 +230,10 @@ void finish_unit(void *, void *) {
   complete_unit();
   Unit &unit = symbols.unit;
   if (unit.regions.empty() && unit.routines.empty() && unit.globals.empty()) return;
-  run_pipeline(unit);
   unsigned arithmetic = (flag_fp_contract_mode == FP_CONTRACT_OFF ? 0 : MAY_CONTRACT) |
                         (flag_unsafe_math_optimizations ? MAY_APPROXIMATE : 0);
+  unit.may_change_rounding = arithmetic != 0;
+  run_pipeline(unit);
   Record record = write_record(unit, main_input_filename, arithmetic);
   tell_user(record);
   register_record(record);

@@ -1,6 +1,8 @@
 /* Members, elements and bit-fields become byte offsets; copies of small structs become scalars. */
 #include "gcc/reader.h"
 
+#include "gcc/expand/strides.h"
+
 #include "alias.h"
 #include "builtins.h"
 
@@ -223,6 +225,7 @@ Value Reader::read(tree object) {
   }
   Expr loaded = *load(type, source.address, source.punned);
   loaded.restricted = is_restricted(object) && promises.holds(object);
+  loaded.is_stride = expand::is_stride(object);
   return settled(intern(loaded));
 }
 

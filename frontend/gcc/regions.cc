@@ -81,6 +81,7 @@ void Reader::bind(expand::RegionPlan &plan, Region &region, tree variable, const
   Var *input = new_input(binding.name, scalar_type(type), input_for(plan, variable, binding));
   input->target = binding.target;
   input->object = binding.is_object;
+  input->is_stride = binding.is_stride;
   input->stride_rank = binding.stride_rank;
   input->input->if_dense = binding.is_first_stride;
   if (binding.routines_may_reach) promises.distrust(variable);

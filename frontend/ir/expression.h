@@ -92,6 +92,7 @@ struct Var {
   bool read_only = false;  /* an argument's copy, or a pointer to one, that routines only read */
   bool holds_partials = false; /* the `partial` of an array's reduction */
   bool never_wraps = false;    /* a loop's index that is computed in 64 bits, and always fits */
+  bool is_stride = false;      /* a fixed one of a Fortran array, in elements */
   int stride_rank = 0; /* among the strides of Fortran dummy arrays, later ones are larger */
   std::optional<Input> input;
   Target target;
@@ -141,6 +142,7 @@ struct Expr {
   bool punned = false;     /* Load: stores of any type may change it */
   bool restricted = false; /* Load: of a restrict pointer */
   bool unchanging = false; /* Load: nothing stores there while the kernel runs */
+  bool is_stride = false;  /* Load: of one in a Fortran descriptor */
   bool pinned = false;     /* Function: it asks where it runs, so like a load it must not move */
   Intrinsic intrinsic = Intrinsic::None; /* Function */
 
@@ -151,6 +153,8 @@ struct Expr {
   bool may_trap = false; /* it divides integers by what may be 0 or -1 */
 };
 using Value = const Expr *;
+/* For the address of an element that is named with all its subscripts: the sum that they make. */
+using ArrayIndices = std::map<Value, Value>;
 
 /* These fold what they can. */
 Value integer(Type, int64_t);

@@ -82,6 +82,21 @@ Value with_subscripts(Value address) {
   return with_dimensions(element(base, product.index, product.stride, wide(0)));
 }
 
+/* Null if the address starts anywhere but at its array, or goes past its element.  An inlined
+   routine's may, when it takes an element for the start of an array of its own. */
+Value whole_index(Value address) {
+  int64_t bytes;
+  address = strip_offset(address, &bytes);
+  if (!is_displacement(address)) return nullptr;
+  const std::vector<Value> &parts = address->operands;
+  if (parts[0]->op != Op::Read || !parts[0]->var->fixed) return nullptr;
+  if (address->op == Op::Offset) {
+    Value product = bare(parts[1]);
+    return bytes || product->op != Op::Multiply ? nullptr : as_product(product).index;
+  }
+  return parts[2]->op == Op::Integer && bytes >= 0 && bytes < parts[2]->value ? parts[1] : nullptr;
+}
+
 /* BYTES divided by UNIT, if that is plain to see. */
 Value in_units(Value bytes, int64_t unit) {
   if (bytes->op == Op::Integer) return bytes->value % unit ? nullptr : wide(bytes->value / unit);
@@ -117,15 +132,20 @@ Value flattened(Value value) {
 
 } // namespace
 
-void find_subscripts(Body &body) {
-  rewrite(body, [](Value part) {
+void find_subscripts(Job &job) {
+  auto convert_address = [&](Value address) {
+    Value result = with_subscripts(address);
+    if (Value index = whole_index(address)) job.indices[result] = index;
+    return result;
+  };
+  rewrite(job.body, [&](Value part) {
     if (part->op != Op::Load) return part;
     Expr copy = *part;
-    copy.operands[0] = with_subscripts(part->operands[0]);
+    copy.operands[0] = convert_address(part->operands[0]);
     return intern(std::move(copy));
   });
-  each_statement(body, [](Stmt &stmt) {
-    if (stmt.kind == Stmt::Store) stmt.values[0] = with_subscripts(stmt.values[0]);
+  each_statement(job.body, [&](Stmt &stmt) {
+    if (stmt.kind == Stmt::Store) stmt.values[0] = convert_address(stmt.values[0]);
     for (size_t i = 0; stmt.loop && i < stmt.loop->reductions.size(); i++)
       if (Value &address = stmt.loop->reductions[i].address) address = with_subscripts(address);
   });

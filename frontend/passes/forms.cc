@@ -1,14 +1,16 @@
 /* Gives each outermost nest the other forms that may suit it. */
 #include "passes/forms.h"
 #include "analysis/walks.h"
+#include "passes/plain_loops.h"
 #include <algorithm>
+#include <utility>
 
 namespace oacc {
 namespace {
 
 /* On an H200, a few long columns took 79.6 ms with the lanes outside and 1.1 ms with them inside.
  */
-constexpr int64_t most_columns = 4096, shortest_column = 64;
+constexpr int64_t shortest_column = 64;
 
 /* The lanes of a nest go to its outer loop if that walks through memory.  But a few long columns
    cannot keep a device busy that way, so then they share the inner loop. */
@@ -25,8 +27,9 @@ std::optional<Alternative> with_lanes_inside(const Job &job, const Stmt &stmt) {
     longest = binary(Op::Max, trips, longest);
     passed_over.insert(inner.dimensions[0].index);
   });
-  Value test = and_then(binary(Op::Less, with_estimates(iterations(outer)), wide(most_columns)),
-                        binary(Op::GreaterEqual, longest, wide(shortest_column)));
+  Value test =
+      and_then(binary(Op::Less, with_estimates(iterations(outer)), wide(FEWEST_FOR_DEVICE)),
+               binary(Op::GreaterEqual, longest, wide(shortest_column)));
   if (test->op == Op::Integer || !has_only_inputs(test)) return {};
   Body second = {second_form(stmt)};
   each_loop(second, [&](Loop &loop) {
@@ -35,12 +38,17 @@ std::optional<Alternative> with_lanes_inside(const Job &job, const Stmt &stmt) {
   return Alternative{test, second};
 }
 
+const char *const shares_reductions =
+    "if this loop is short, many gangs share each reduction inside it";
+
 class Chooser {
 public:
   explicit Chooser(Job &given) : job(given) {}
 
   /* The last one added is tried first. */
   void add_forms(Stmt &stmt) {
+    std::optional<Alternative> opened = with_lanes_for_plain_loops(job, stmt);
+    if (opened && opened->test->op == Op::Integer) stmt = std::exchange(opened, {})->loops[0];
     const Stmt nest = stmt;
     auto add = [&](const std::optional<Alternative> &other, const char *remark) {
       if (!other) return;
@@ -48,6 +56,9 @@ public:
       stmt = placed_at(nest.position, when(without_traps(other->test), other->loops, {stmt}));
     };
     add(with_small_arrays(nest), "if this loop's private arrays are small, they get a fixed size");
+    add(opened, "if the loops inside this one are long enough, they get the lanes");
+    if (opened && !job.region->sizes[1])
+      add(in_pieces(job, opened->loops[0], scratch), shares_reductions);
     bool has_inner_loop = any_statement(nest.loop->body, [&](const Stmt &inner) {
       return inner.loop && job.may_run_in_parallel(*inner.loop);
     });
@@ -56,8 +67,7 @@ public:
       add(with_lanes_inside(job, nest),
           "if this loop is short, the lanes go to the loops inside it");
     if (!job.region->sizes[1] && job.may_run_in_parallel(*nest.loop))
-      add(in_pieces(job, nest, scratch),
-          "if this loop is short, many gangs share each reduction inside it");
+      add(in_pieces(job, nest, scratch), shares_reductions);
   }
 
   void add_forms_to_each(Stmt &stmt) {

@@ -6,6 +6,9 @@
 
 namespace oacc {
 
+constexpr int64_t FEWEST_FOR_LANES = 8;     /* iterations that are worth a gang's lanes */
+constexpr int64_t FEWEST_FOR_DEVICE = 4096; /* and that can keep a device busy by themselves */
+
 struct Alternative {
   Value test; /* of the region's inputs alone */
   Body loops; /* each becomes a kernel */

@@ -39,9 +39,11 @@ public:
     if (trusted) {
       heed_certain_dependence(loop, subscripts, cells.other_accesses());
     } else {
-      Independence verdict = test_independence(loop, subscripts, roots, cells.other_accesses());
+      Independence verdict =
+          test_independence(loop, subscripts, roots, cells.other_accesses(), job.indices);
       loop.obstacle = verdict.obstacle;
       loop.guard = verdict.guard;
+      loop.is_doubtful = verdict.is_doubtful;
     }
     loop.parallel = loop.obstacle.empty() || loop.guard;
     if (!loop.parallel) return;

@@ -12,6 +12,7 @@ struct Job {
   Region *region;
   Routine *routine;
   Body &body;
+  ArrayIndices indices = {}; /* from the pass `subscripts` */
 
   /* The registers that are read after the body. */
   VarSet results() const {
@@ -81,7 +82,7 @@ void count_loops(Job &);
 bool is_exit_test(const Stmt &);
 
 /* elements.cc: makes an Element of each address that is a pointer plus a multiple. */
-void find_subscripts(Body &);
+void find_subscripts(Job &);
 void flatten_addresses(Job &);
 
 /* final_values.cc: takes the final values of inner indices out of the loops around them. */
@@ -96,6 +97,9 @@ void find_parallel_loops(Job &);
 /* For a `parallel` region as it was read: the slots of the firstprivate scalars that its outer
    loops only accumulate into.  The program means such a scalar to be shared. */
 std::set<int> reduced_slots(const Unit &, const Region &);
+
+/* doubts.cc: in `kernels`, lets the host make a doubtful loop's test, and gives it a second way. */
+void split_doubtful_loops(Job &);
 
 /* gangs.cc: lets the launch make more gangs than the clauses say, where no program can tell. */
 void loosen_gangs(Job &);

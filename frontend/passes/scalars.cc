@@ -37,7 +37,19 @@ VarSet read_by_reductions(const Region &region) {
   return bases;
 }
 
+/* Each by its base and its place there. */
+std::set<std::pair<Var *, int64_t>> loaded_strides(const Body &body) {
+  std::set<std::pair<Var *, int64_t>> strides;
+  each_expression(body, [&](Value part) {
+    int64_t bytes;
+    if (Var *base = part->is_stride ? direct_base(part->operands[0], &bytes) : nullptr)
+      strides.emplace(base, bytes);
+  });
+  return strides;
+}
+
 void pass_descriptors(Region &region) {
+  auto strides = loaded_strides(region.body);
   VarSet written = written_bases(accesses_in(region.body)), kept = read_by_reductions(region);
   VarMap<std::map<int64_t, Var *>> members;
   for (auto &[base, fields] : separable_objects(region.body)) {
@@ -49,6 +61,7 @@ void pass_descriptors(Region &region) {
       if (target.fields_if_dense.count(bytes)) input.if_dense = target.fields_if_dense.at(bytes);
       std::string name = bytes == 0 ? base->name : base->name + "_shape";
       members[base][bytes] = new_input(name, type, input);
+      members[base][bytes]->is_stride = strides.count({base, bytes});
     }
     for (int slot : target.descriptor_slots) region.slots[slot].passing = Slot::ByValue;
   }
@@ -157,6 +170,7 @@ void pass_scalars(Region &region) {
 }
 
 void hoist_members(Region &region) {
+  auto strides = loaded_strides(region.body);
   Survey survey(region);
   VarMap<std::map<int64_t, Var *>> members;
   for (const Access &access : survey.accesses) {
@@ -168,6 +182,7 @@ void hoist_members(Region &region) {
     if (!survey.is_unchanging(access, base)) continue;
     Var *member = members[base][bytes] = new_register(base->name + "_member", access.type);
     member->fixed = true;
+    member->is_stride = strides.count({base, bytes});
     if (base->target.slot >= 0 && (is_integer(access.type) || access.type == Type::Pointer))
       member->estimate = new_input(base->name + "_on_host", access.type,
                                    {Input::Value, base->target.slot, 0, bytes});

@@ -2,14 +2,11 @@
    the choice, the lanes go to the loop that walks through memory. */
 #include "analysis/walks.h"
 #include "passes/cells.h"
-#include "passes/forms.h"
+#include "passes/plain_loops.h"
 #include <algorithm>
 
 namespace oacc {
 namespace {
-
-constexpr int64_t fewest_for_lanes = 8;     /* iterations that are worth a gang's lanes */
-constexpr int64_t fewest_for_device = 4096; /* and that can keep a device busy by themselves */
 
 unsigned outermost(unsigned levels) { return levels & -levels; }
 /* The levels inside all of LEVELS. */
@@ -40,20 +37,34 @@ bool has_fewer(const Loop &loop, int64_t limit) {
   return count->op == Op::Integer && count->value < limit;
 }
 
+/* gfortran loads the scalars of an array assignment before its loops. */
+bool may_repeat_loads(const Body &before, const Loop &inner, const Roots &roots) {
+  constexpr size_t most_loads = 4;
+  std::vector<Access> loads = accesses_in(before);
+  if (loads.empty()) return true;
+  if (inner.mode != Loop::Plain && inner.mode != Loop::Auto) return false;
+  if (loads.size() > most_loads || find_opaque_call(inner.body)) return false;
+  for (const Access &store : accesses_in(inner.body))
+    for (const Access &load : loads)
+      if (store.writes && roots.may_overlap(store, load)) return false;
+  return true;
+}
+
 /* Whether OUTER's body is INNER and some assignments that could as well be made inside it. */
-bool is_perfect_nest(const Loop &outer, const Loop &inner) {
+bool is_perfect_nest(const Loop &outer, const Loop &inner, const Roots &roots) {
   VarSet changing = assigned_in(outer.body), assigned_inside = assigned_in(inner.body);
   for (const Dimension &dimension : outer.dimensions) changing.insert(dimension.index);
   Body before(outer.body.begin(), outer.body.end() - 1);
   VarSet carried = live_before(before, {});
   for (const Stmt &stmt : before) {
     if (stmt.kind == Stmt::Declare && !mentioned_in(inner.body).count(stmt.var)) continue;
-    if (stmt.kind != Stmt::Assign || has_load(stmt.values[0]) || carried.count(stmt.var) ||
-        assigned_inside.count(stmt.var) || reads_any(stmt.values[0], assigned_inside))
+    if (stmt.kind != Stmt::Assign || carried.count(stmt.var) || assigned_inside.count(stmt.var) ||
+        reads_any(stmt.values[0], assigned_inside))
       return false;
     for (const Reduction &reduction : outer.reductions)
       if (reduction.partial == stmt.var) return false;
   }
+  if (!may_repeat_loads(before, inner, roots)) return false;
   bool rectangular = true;
   Stmt last = outer.body.back();
   each_operand(last, [&](Value &value) { rectangular &= !reads_any(value, changing); });
@@ -127,10 +138,15 @@ private:
       Loop &inner = *outer.body.back().loop;
       bool spreads_inner = outer.requested && !((outer.requested & Gang) || inner.requested);
       if (!outer.obstacle.empty() || !inner.obstacle.empty()) return;
-      if (!inner.parallel || inner.chunk || spreads_inner || !is_perfect_nest(outer, inner)) return;
+      /* One thread would run all that is collapsed, if the test failed. */
+      if (inner.is_doubtful) return;
+      if (!inner.parallel || inner.chunk || spreads_inner || !is_perfect_nest(outer, inner, roots))
+        return;
       if ((available & Gang) && writes_gang_memory(outer)) return;
       /* A few iterations do better unrolled in one lane. */
-      if (!inner.requested && has_fewer(inner, 8) && !has_fewer(outer, fewest_for_device)) return;
+      if (!inner.requested && has_fewer(inner, FEWEST_FOR_LANES) &&
+          !has_fewer(outer, FEWEST_FOR_DEVICE))
+        return;
       if (!inner.is_copy)
         remarks.push_back({inner.position, "loop is collapsed into the loop around it"});
       for (const Reduction &reduction : inner.reductions)
@@ -152,8 +168,8 @@ private:
 
   /* Whether lanes are better spent on INNER than on OUTER. */
   static bool suits_lanes(const Loop &outer, const Loop &inner) {
-    if (has_fewer(inner, fewest_for_lanes)) return false;
-    if (has_fewer(outer, fewest_for_device)) return true;
+    if (has_fewer(inner, FEWEST_FOR_LANES)) return false;
+    if (has_fewer(outer, FEWEST_FOR_DEVICE)) return true;
     return walks_along_inner(outer, inner);
   }
 
@@ -259,6 +275,9 @@ private:
     if (job.may_run_in_parallel(loop) && available) {
       collapse(loop, available);
       loop.levels = choose_levels(loop, available);
+    } else if (available & Vector && !(available & Gang) && takes_idle_lanes(loop)) {
+      collapse(loop, available);
+      loop.levels = available;
     }
     if (!loop.levels) {
       loop.guard = nullptr;

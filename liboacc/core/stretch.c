@@ -95,9 +95,12 @@ struct error *stretch_end(void) {
   return error;
 }
 
+/* The host can follow the addresses of a device that is no GPU. */
 struct error *stretch_use_memory(void) {
-  return stretch.queue && outside_may_share_memory(stretch.queue->device) ? stretch_catch_up()
-                                                                          : NULL;
+  const struct device *device = stretch.queue ? stretch.queue->device : NULL;
+  bool may_meet = device && (outside_may_share_memory(device) ||
+                             (!device->properties.is_gpu && outside_may_reach(device)));
+  return may_meet ? stretch_catch_up() : NULL;
 }
 
 /* The functions that have entered, hashed.  One that finds no place is taken for unknown. */

@@ -2,7 +2,7 @@
 ! { dg-devices nvidia multicore emulator }
 ! { dg-case "" }
 ! { dg-case "OACC_STACK_SIZE=400" }
-! { dg-scan-ir lower {oacc_allocate\(} 7 }
+! { dg-scan-ir lower {oacc_allocate\(} 10 }
 ! { dg-scan-ir lower {oacc_malloc\(} 4 }
 module columns
   implicit none

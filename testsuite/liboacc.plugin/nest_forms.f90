@@ -2,8 +2,7 @@
 ! { dg-scan-ir schedule {for kv .* parallel$} 1 }
 ! { dg-scan-ir schedule {for column_j\S* .*, column_i\S* .* parallel gang vector$} 2 }
 ! { dg-scan-ir exchange {for i\S* .*\n +for j\S* .*parallel reduction} 2 }
-! { dg-scan-ir dependence {for layer .* parallel if .*\(ny\)} 1 }
-! { dg-scan-ir dependence {for layer .* parallel if .*\(nz\)} 0 }
+! { dg-scan-ir dependence {for layer .* parallel$} 1 }
 ! { dg-scan-ir finish {oacc_copy} 0 }
 ! { dg-scan-kernel gpu {OWN\(f32, t\d+, } }
 ! { dg-slow opencl }
@@ -45,7 +44,7 @@ contains
     end do
   end subroutine
 
-  ! The test at run time must take the strides in their order, or one thread runs it all.
+  ! Its strides need no test at run time.
   subroutine layers(nx, ny, nz, u)
     integer :: nx, ny, nz, u(nx, ny, nz), i, j, layer
     !$acc kernels

@@ -32,6 +32,7 @@ struct Binding {
   Target target = {};
   bool is_object = false;          /* no other variable overlaps its target */
   bool routines_may_reach = false; /* so `restrict` does not hold */
+  bool is_stride = false;          /* as in Var */
   int stride_rank = 0;             /* as in Var */
   bool is_first_stride = false;
   /* Where its target is a copy of a local scalar: that scalar, and the copy. */

@@ -13,6 +13,7 @@ tree Scalars::host_value(tree object, tree *is_given) {
     binding.kind = Binding::Lookup;
   if (guard) *is_given = compute.bind(guard, {Binding::Value, 0, binding.name});
   if (binding.name == "stride") {
+    binding.is_stride = is_stride(object);
     binding.stride_rank = int(DECL_UID(root_of(object)));
     binding.is_first_stride = is_first_stride(object);
   }

@@ -11,8 +11,8 @@ std::set<unsigned> first_strides_of(tree function) {
   walk(DECL_SAVED_TREE(function), [&](tree node) {
     if (TREE_CODE(node) != MODIFY_EXPR) return TREE_CODE(node) != COND_EXPR;
     tree to = TREE_OPERAND(node, 0), from = TREE_OPERAND(node, 1);
-    if (VAR_P(to) && DECL_ARTIFICIAL(to) && plain_name(to) == "stride" &&
-        TREE_CODE(from) == COND_EXPR && integer_onep(TREE_OPERAND(from, 2)))
+    if (VAR_P(to) && is_stride(to) && TREE_CODE(from) == COND_EXPR &&
+        integer_onep(TREE_OPERAND(from, 2)))
       found.insert(DECL_UID(to));
     return false;
   });
@@ -20,6 +20,15 @@ std::set<unsigned> first_strides_of(tree function) {
 }
 
 } // namespace
+
+bool is_stride(tree object) {
+  if (!is_fortran()) return false;
+  if (VAR_P(object)) return DECL_ARTIFICIAL(object) && plain_name(object) == "stride";
+  if (TREE_CODE(object) != COMPONENT_REF) return false;
+  tree record = TYPE_IDENTIFIER(TREE_TYPE(TREE_OPERAND(object, 0)));
+  return record && id_equal(record, "descriptor_dimension") &&
+         source_name(TREE_OPERAND(object, 1)) == "stride";
+}
 
 bool is_first_stride(tree object) {
   static std::map<unsigned, std::set<unsigned>> known; /* by DECL_UID */

@@ -6,7 +6,9 @@
 
 namespace oacc::expand {
 
-/* Whether gfortran keeps in it the first stride of a dummy that is always there. */
+/* Whether gfortran keeps any stride of an array in it: a variable, or a descriptor's member. */
+bool is_stride(tree object);
+/* Whether it keeps there the first stride of a dummy that is always there. */
 bool is_first_stride(tree object);
 /* For a descriptor whose elements are not used, its own type. */
 tree element_type_of(tree object, const Uses &);
