@@ -1,6 +1,7 @@
 #include "lower/early_loads.h"
 #include "analysis/memory.h"
 #include "analysis/subscript.h"
+#include "lower/short_loops.h"
 #include <algorithm>
 #include <list>
 #include <utility>
@@ -341,7 +342,8 @@ private:
 
 void load_early(Function &function) {
   Rewriter rewriter(function);
-  Code code = rewriter.rewritten(function.code, {}, {});
+  Code code = rewriter.rewritten(
+      with_short_loops_written_out(function.code, Roots(function.source)), {}, {});
   if (rewriter.savings >= fewest_savings) function.code = std::move(code);
 }
 
