@@ -31,6 +31,7 @@ const struct Pass {
     {"registers",    All,      [](Job &job) { promote_to_registers(job.body, job.results()); }},
     {"by-value",     Regions,  [](Job &job) { pass_by_value(*job.region); }},
     {"count-loops",  All,      count_loops},
+    {"members",      Regions,  hoist_deep_members},
     {"subscripts",   Parallel, find_subscripts},
     {"final-values", Parallel, [](Job &job) { sink_final_values(job.body); }},
     {"order",        Parallel, reverse_inverted_nests},

@@ -7,8 +7,9 @@ namespace oacc {
 namespace {
 
 /* The bounds of the test, for each loop. */
-constexpr size_t most_conditions = 24; /* in its guard */
-constexpr size_t most_pairs = 2000;    /* of different accesses to one array, of which one writes */
+constexpr size_t most_conditions = 24;   /* in its guard */
+constexpr int largest_separation = 1500; /* parts */
+constexpr size_t most_pairs = 2000; /* of different accesses to one array, of which one writes */
 
 /* What comes just before a stop, as its message does, happens in no iteration that goes on. */
 std::string call_obstacle(const Body &body) {
@@ -29,19 +30,6 @@ std::string call_obstacle(const Body &body) {
       return "it calls a function whose effects are not known";
   }
   return obstacle;
-}
-
-std::string alias_obstacle(const Roots &roots, const std::vector<Access> &accesses) {
-  std::vector<Access> kinds = roots.one_of_each_kind(accesses);
-  for (const Access &write : kinds)
-    for (const Access &other : kinds) {
-      if (!write.writes) break;
-      Var *root = roots.root(write.address), *other_root = roots.root(other.address);
-      if (root != other_root && roots.may_overlap(write, other))
-        return quoted(root) + " and " + quoted(other_root) +
-               " may overlap; use restrict, or mark the loop independent";
-    }
-  return "";
 }
 
 struct Use {
@@ -101,14 +89,51 @@ using Comparison = std::function<Meeting(const Access &, const Access &)>;
 
 struct Conditions {
   std::vector<Value> all;
-  bool are_doubtful = false;
+  Loop::Doubt doubt = Loop::Sure;
 
-  void add(Value condition, Meeting meeting) {
+  void add(Value condition, Loop::Doubt own) {
     if (condition->op == Op::Integer) return;
-    are_doubtful |= meeting == Meeting::Perhaps;
+    doubt = std::max(doubt, own);
     if (!std::count(all.begin(), all.end(), condition)) all.push_back(condition);
   }
 };
+
+/* None if one of them is not affine, or if they are too many. */
+std::vector<Footprint> footprints_of(Var *root, const Loop &loop, const Subscripts &subscripts,
+                                     const Roots &roots, const std::vector<Access> &accesses) {
+  constexpr size_t most_shapes = 32;
+  std::vector<Footprint> prints;
+  std::set<std::pair<Value, const Loop *>> seen;
+  for (const Access &access : accesses) {
+    if (roots.root(access.address) != root ||
+        !seen.emplace(access.address, access.loops.empty() ? nullptr : access.loops.back()).second)
+      continue;
+    std::optional<Footprint> print = footprint(loop, subscripts, access);
+    if (!print || prints.size() == most_shapes) return {};
+    prints.push_back(*print);
+  }
+  return prints;
+}
+
+/* Null if there is none. */
+using FindSeparation = std::function<Value(Var *, Var *)>;
+
+std::string alias_obstacle(const Roots &roots, const std::vector<Access> &accesses,
+                           const FindSeparation &separation, Conditions &conditions) {
+  std::vector<Access> kinds = roots.one_of_each_kind(accesses);
+  for (const Access &write : kinds)
+    for (const Access &other : kinds) {
+      if (!write.writes) break;
+      Var *root = roots.root(write.address), *other_root = roots.root(other.address);
+      if (root == other_root || !roots.may_overlap(write, other)) continue;
+      Value apart = separation(root, other_root);
+      if (!apart || conditions.all.size() == most_conditions)
+        return quoted(root) + " and " + quoted(other_root) +
+               " may overlap; use restrict, or mark the loop independent";
+      conditions.add(apart, Loop::OfPointers);
+    }
+  return "";
+}
 
 std::string subscript_obstacle(Array &array, const Roots &roots, const Comparison &by_dimensions,
                                Conditions &conditions) {
@@ -129,7 +154,7 @@ std::string subscript_obstacle(Array &array, const Roots &roots, const Compariso
       Value apart = never_meet(*write.print, *other.print);
       if (is_integer(apart, 0) || (meeting == Meeting::Nearby && apart->op != Op::Integer))
         return is_merged ? too_many : "iterations may touch the same element of " + name;
-      conditions.add(apart, meeting);
+      conditions.add(apart, meeting == Meeting::Perhaps ? Loop::OfSubscripts : Loop::Sure);
       if (conditions.all.size() > most_conditions) return too_many;
     }
   return "";
@@ -185,24 +210,36 @@ std::vector<Access> shared_accesses(const Loop &loop, const Roots &roots) {
 }
 
 Independence test_independence(const Loop &loop, const Subscripts &subscripts, const Roots &roots,
-                               const std::vector<Access> &accesses, const ArrayIndices &indices) {
+                               const std::vector<Access> &accesses, FortranFacts *fortran) {
   auto by_dimensions = [&](const Access &a, const Access &b) {
-    bool are_elements = a.plain && b.plain && indices.count(a.address) && indices.count(b.address);
-    return are_elements
-               ? compare_dimensions(loop, subscripts, indices.at(a.address), indices.at(b.address))
-               : Meeting::Unknown;
+    if (!fortran || !a.plain || !b.plain) return Meeting::Unknown;
+    auto first = fortran->indices.find(a.address), second = fortran->indices.find(b.address);
+    return first == fortran->indices.end() || second == fortran->indices.end()
+               ? Meeting::Unknown
+               : compare_dimensions(loop, subscripts, first->second, second->second);
   };
-  std::string obstacle = call_obstacle(loop.body);
-  if (obstacle.empty()) obstacle = alias_obstacle(roots, accesses);
-  if (!obstacle.empty()) return {obstacle};
+  auto separation = [&](Var *a, Var *b) -> Value {
+    if (!fortran || !a || !b) return nullptr;
+    if (a->id > b->id) std::swap(a, b);
+    Value &known = fortran->separations[{a, b}];
+    if (known) return known;
+    std::vector<Footprint> own = footprints_of(a, loop, subscripts, roots, accesses),
+                           others = footprints_of(b, loop, subscripts, roots, accesses);
+    Value apart = own.empty() || others.empty() ? nullptr : apart_or_same(own, others);
+    return known = apart && !is_integer(apart, 0) && apart->size <= largest_separation ? apart
+                                                                                       : nullptr;
+  };
   Conditions conditions;
+  std::string obstacle = call_obstacle(loop.body);
+  if (obstacle.empty()) obstacle = alias_obstacle(roots, accesses, separation, conditions);
+  if (!obstacle.empty()) return {obstacle};
   for (Array &array : written_arrays(loop, subscripts, roots, accesses))
     if (obstacle = subscript_obstacle(array, roots, by_dimensions, conditions); !obstacle.empty())
       return {obstacle};
   Value guard = nullptr;
   for (Value condition : conditions.all)
     guard = guard ? binary(Op::And, guard, condition) : condition;
-  return {"", guard ? without_traps(guard) : nullptr, conditions.are_doubtful};
+  return {"", guard ? without_traps(guard) : nullptr, conditions.doubt};
 }
 
 Var *find_certain_dependence(const Loop &loop, const Subscripts &subscripts, const Roots &roots,

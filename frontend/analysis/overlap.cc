@@ -77,10 +77,20 @@ struct Range {
   }
 };
 
-Value ranges_apart(const Footprint &a, const Footprint &b) {
-  Range first(a), second(b);
-  for (const Term &term : a.terms) first.widen(term);
-  for (const Term &term : b.terms) second.widen(term);
+Range range_of(const std::vector<Footprint> &prints) {
+  std::optional<Range> all;
+  for (const Footprint &print : prints) {
+    Range range(print);
+    for (const Term &term : print.terms) range.widen(term);
+    if (!all) all = range;
+    all->low = extreme(Op::Min, range.low, all->low);
+    all->high = extreme(Op::Max, range.high, all->high);
+  }
+  return *all;
+}
+
+Value ranges_apart(const std::vector<Footprint> &a, const std::vector<Footprint> &b) {
+  Range first = range_of(a), second = range_of(b);
   return binary(Op::Or, at_least(first.low, second.high), at_least(second.low, first.high));
 }
 
@@ -185,10 +195,27 @@ Value never_meet(const Footprint &a, const Footprint &b) {
   bool same_strides = std::all_of(a.terms.begin(), a.terms.end(),
                                   [&](const Term &term) { return has_term(b, term); });
   if (is_integer(by_stride, 1)) return by_stride;
-  Value by_range = ranges_apart(a, b);
+  Value by_range = ranges_apart({a}, {b});
   /* a[i] and a[i - 1] are apart only if the loop hardly runs: that is not worth a test. */
   if (distance && same_strides && by_range->op != Op::Integer) return by_stride;
   return binary(Op::Or, by_stride, by_range);
+}
+
+Value apart_or_same(const std::vector<Footprint> &a, const std::vector<Footprint> &b) {
+  auto equal = [](const Polynomial &x, const Polynomial &y) {
+    return binary(Op::Equal, (x - y).value(), wide(0));
+  };
+  Value apart = ranges_apart(a, b);
+  if (a.size() != 1 || b.size() != 1 || a[0].width != b[0].width ||
+      a[0].terms.size() != b[0].terms.size())
+    return apart;
+  Value same = equal(a[0].start, b[0].start);
+  for (size_t i = 0; i < a[0].terms.size(); i++) {
+    const Term &own = a[0].terms[i], &other = b[0].terms[i];
+    if (!own.dimension || own.dimension != other.dimension) return apart;
+    same = both(same, equal(own.stride, other.stride));
+  }
+  return binary(Op::Or, apart, same);
 }
 
 } // namespace oacc

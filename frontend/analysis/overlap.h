@@ -27,6 +27,9 @@ bool absorb(Footprint &wide, const Footprint &other);
 /* A condition, on values known when the loop starts, under which they cannot meet: constant where
    the subscripts settle it. */
 Value never_meet(const Footprint &, const Footprint &);
+/* For all the accesses through two pointers: a condition under which they meet nowhere, or are
+   one access by two names. */
+Value apart_or_same(const std::vector<Footprint> &, const std::vector<Footprint> &);
 /* Whether one touches what the other did a few iterations before, whenever the loop has two. */
 bool certainly_meet(const Footprint &, const Footprint &);
 

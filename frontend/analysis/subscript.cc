@@ -90,7 +90,7 @@ std::tuple<size_t, int64_t, int64_t> Polynomial::magnitude() const {
     /* A descriptor has its strides in order, and Fortran numbers those of a dummy likewise. */
     int64_t rank = 0;
     for (Value part : product)
-      if (part->var && part->var->input)
+      if (part->var && (part->var->input || part->var->stride_rank))
         rank += part->var->stride_rank ? part->var->stride_rank : part->var->input->offset;
     largest = std::max(largest, {product.size(), rank, multiple < 0 ? -(multiple + 1) : multiple});
   }

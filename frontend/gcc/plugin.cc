@@ -232,6 +232,7 @@ void finish_unit(void *, void *) {
   if (unit.regions.empty() && unit.routines.empty() && unit.globals.empty()) return;
   unsigned arithmetic = (flag_fp_contract_mode == FP_CONTRACT_OFF ? 0 : MAY_CONTRACT) |
                         (flag_unsafe_math_optimizations ? MAY_APPROXIMATE : 0);
+  unit.is_fortran = is_fortran();
   unit.may_change_rounding = arithmetic != 0;
   run_pipeline(unit);
   Record record = write_record(unit, main_input_filename, arithmetic);

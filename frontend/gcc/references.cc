@@ -225,7 +225,8 @@ Value Reader::read(tree object) {
   }
   Expr loaded = *load(type, source.address, source.punned);
   loaded.restricted = is_restricted(object) && promises.holds(object);
-  loaded.is_stride = expand::is_stride(object);
+  if (expand::is_in_descriptor(object))
+    loaded.describes = expand::is_stride(object) ? Expr::Stride : Expr::Shape;
   return settled(intern(loaded));
 }
 

@@ -18,7 +18,7 @@ const struct {
 struct ByContents {
   static auto key(const Expr &expr) {
     return std::tie(expr.op, expr.type, expr.value, expr.var, expr.operands, expr.text, expr.punned,
-                    expr.restricted, expr.unchanging, expr.is_stride, expr.pinned, expr.intrinsic);
+                    expr.restricted, expr.unchanging, expr.describes, expr.pinned, expr.intrinsic);
   }
   bool operator()(const Expr &a, const Expr &b) const { return key(a) == key(b); }
   size_t operator()(const Expr &expr) const {

@@ -93,7 +93,7 @@ struct Var {
   bool holds_partials = false; /* the `partial` of an array's reduction */
   bool never_wraps = false;    /* a loop's index that is computed in 64 bits, and always fits */
   bool is_stride = false;      /* a fixed one of a Fortran array, in elements */
-  int stride_rank = 0; /* among the strides of Fortran dummy arrays, later ones are larger */
+  int stride_rank = 0;         /* among the strides of Fortran's arrays, later ones are larger */
   std::optional<Input> input;
   Target target;
   Var *estimate = nullptr; /* an input that very likely has the same value */
@@ -142,9 +142,9 @@ struct Expr {
   bool punned = false;     /* Load: stores of any type may change it */
   bool restricted = false; /* Load: of a restrict pointer */
   bool unchanging = false; /* Load: nothing stores there while the kernel runs */
-  bool is_stride = false;  /* Load: of one in a Fortran descriptor */
   bool pinned = false;     /* Function: it asks where it runs, so like a load it must not move */
-  Intrinsic intrinsic = Intrinsic::None; /* Function */
+  Intrinsic intrinsic = Intrinsic::None;               /* Function */
+  enum Field { None, Shape, Stride } describes = None; /* Load: from a Fortran descriptor */
 
   /* Set by intern. */
   int id = 0;            /* in the order of creation */

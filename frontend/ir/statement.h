@@ -143,9 +143,10 @@ struct Loop {
 
   /* From the dependence test. */
   bool parallel = false;
-  Value guard = nullptr;    /* if any, it is parallel only when this holds on entry */
-  bool is_doubtful = false; /* a sound program may well fail that test */
-  std::string obstacle;     /* why it is not */
+  Value guard = nullptr; /* if any, it is parallel only when this holds on entry */
+  /* Why a sound program may well fail that test: pointers may be the same, or the loop a sweep. */
+  enum Doubt { Sure, OfPointers, OfSubscripts } doubt = Sure;
+  std::string obstacle; /* why it is not */
 
   /* For `kernels`: how many gangs it may have.  The last has a copy that runs in one. */
   enum Gangs { Many, One, ManyIfLarge } gangs = Many;

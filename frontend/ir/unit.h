@@ -124,6 +124,7 @@ struct Unit {
   std::map<std::string, Dispatcher> dispatchers;
   std::map<std::string, Global> globals;
   std::vector<Remark> remarks, warnings;
+  bool is_fortran = false;
   bool may_change_rounding = false; /* the file's options do not ask for the host's bits */
 };
 

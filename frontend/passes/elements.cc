@@ -155,6 +155,7 @@ void flatten_addresses(Job &job) {
   auto flatten = [](Value &value) { value = flattened(value); };
   each_statement(job.body, [&](Stmt &stmt) { each_operand(stmt, flatten); });
   if (!job.region) return;
+  for (Stmt &stmt : job.region->entry) each_operand(stmt, flatten);
   for (Reduction &reduction : job.region->reductions) flatten(reduction.address);
 }
 

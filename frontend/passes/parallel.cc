@@ -39,11 +39,7 @@ public:
     if (trusted) {
       heed_certain_dependence(loop, subscripts, cells.other_accesses());
     } else {
-      Independence verdict =
-          test_independence(loop, subscripts, roots, cells.other_accesses(), job.indices);
-      loop.obstacle = verdict.obstacle;
-      loop.guard = verdict.guard;
-      loop.is_doubtful = verdict.is_doubtful;
+      test(loop, subscripts, cells.other_accesses());
     }
     loop.parallel = loop.obstacle.empty() || loop.guard;
     if (!loop.parallel) return;
@@ -62,6 +58,19 @@ private:
   Job &job;
   Roots roots;
   std::map<const Loop *, VarSet> live_after;
+  std::map<const Loop *, Separations> inherited;
+
+  /* An inner loop takes over the tests of pointers, which then let the two be collapsed. */
+  void test(Loop &loop, const Subscripts &subscripts, const std::vector<Access> &accesses) {
+    FortranFacts facts{job.indices, inherited[&loop]};
+    Independence verdict = test_independence(loop, subscripts, roots, accesses,
+                                             job.unit.is_fortran ? &facts : nullptr);
+    loop.obstacle = verdict.obstacle;
+    loop.guard = verdict.guard;
+    loop.doubt = verdict.doubt;
+    if (loop.guard)
+      each_loop(loop.body, [&](Loop &inner) { inherited[&inner] = facts.separations; });
+  }
 
   bool can_race(const Loop &loop) const {
     return job.levels() && !(job.region && job.region->sizes[0] == 1 && loop.requested == Gang);

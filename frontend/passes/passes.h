@@ -81,6 +81,10 @@ void count_loops(Job &);
 /* Whether it is `if (...) break`. */
 bool is_exit_test(const Stmt &);
 
+/* members.cc: for a region whose loops need the analysis; pass_by_value has taken the plain ones.
+ */
+void hoist_deep_members(Job &);
+
 /* elements.cc: makes an Element of each address that is a pointer plus a multiple. */
 void find_subscripts(Job &);
 void flatten_addresses(Job &);

@@ -42,7 +42,8 @@ std::set<std::pair<Var *, int64_t>> loaded_strides(const Body &body) {
   std::set<std::pair<Var *, int64_t>> strides;
   each_expression(body, [&](Value part) {
     int64_t bytes;
-    if (Var *base = part->is_stride ? direct_base(part->operands[0], &bytes) : nullptr)
+    if (Var *base =
+            part->describes == Expr::Stride ? direct_base(part->operands[0], &bytes) : nullptr)
       strides.emplace(base, bytes);
   });
   return strides;

@@ -139,7 +139,7 @@ private:
       bool spreads_inner = outer.requested && !((outer.requested & Gang) || inner.requested);
       if (!outer.obstacle.empty() || !inner.obstacle.empty()) return;
       /* One thread would run all that is collapsed, if the test failed. */
-      if (inner.is_doubtful) return;
+      if (inner.doubt && (inner.doubt != Loop::OfPointers || outer.doubt != inner.doubt)) return;
       if (!inner.parallel || inner.chunk || spreads_inner || !is_perfect_nest(outer, inner, roots))
         return;
       if ((available & Gang) && writes_gang_memory(outer)) return;
@@ -161,7 +161,7 @@ private:
                               inner.dimensions.end());
       if (outer.requested) outer.requested |= inner.requested;
       outer.tiled |= inner.tiled;
-      if (inner.guard)
+      if (inner.guard && inner.guard != outer.guard)
         outer.guard = outer.guard ? binary(Op::And, outer.guard, inner.guard) : inner.guard;
     }
   }

@@ -44,7 +44,7 @@ contains
     !$acc data copy(b)
     associate (next => b(1:))
       !$acc kernels
-      do i = 1, 599 ! { dg-message "may overlap" }
+      do i = 1, 599 ! { dg-message "test at run time" }
         next(i) = b(i - 1) + 1
       end do
       !$acc end kernels

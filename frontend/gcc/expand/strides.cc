@@ -19,15 +19,25 @@ std::set<unsigned> first_strides_of(tree function) {
   return found;
 }
 
+bool is_in_axis(tree object) {
+  tree name = TREE_CODE(object) == COMPONENT_REF
+                  ? TYPE_IDENTIFIER(TREE_TYPE(TREE_OPERAND(object, 0)))
+                  : NULL_TREE;
+  return name && id_equal(name, "descriptor_dimension");
+}
+
 } // namespace
+
+bool is_in_descriptor(tree object) {
+  return is_fortran() && TREE_CODE(object) == COMPONENT_REF &&
+         (is_in_axis(object) || is_descriptor(TREE_TYPE(TREE_OPERAND(object, 0))) ||
+          POINTER_TYPE_P(TREE_TYPE(object)));
+}
 
 bool is_stride(tree object) {
   if (!is_fortran()) return false;
   if (VAR_P(object)) return DECL_ARTIFICIAL(object) && plain_name(object) == "stride";
-  if (TREE_CODE(object) != COMPONENT_REF) return false;
-  tree record = TYPE_IDENTIFIER(TREE_TYPE(TREE_OPERAND(object, 0)));
-  return record && id_equal(record, "descriptor_dimension") &&
-         source_name(TREE_OPERAND(object, 1)) == "stride";
+  return is_in_axis(object) && source_name(TREE_OPERAND(object, 1)) == "stride";
 }
 
 bool is_first_stride(tree object) {

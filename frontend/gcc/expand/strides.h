@@ -6,6 +6,8 @@
 
 namespace oacc::expand {
 
+/* Whether it is a member of a descriptor, or a Fortran component that is a pointer to a scalar. */
+bool is_in_descriptor(tree object);
 /* Whether gfortran keeps any stride of an array in it: a variable, or a descriptor's member. */
 bool is_stride(tree object);
 /* Whether it keeps there the first stride of a dummy that is always there. */

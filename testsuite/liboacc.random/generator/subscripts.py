@@ -6,19 +6,38 @@ their loops are independent and some are not.  Each runs on the device, and then
 
 import random
 import sys
+from typing import NamedTuple
 
 # Loops go from 2 to at most 5, and subscripts from 1 to N.
 N = 10
 
-# How the routine declares the array, what it does first, and its name there.
+
+class Storage(NamedTuple):
+    """How a routine holds the array.  Its two names may be one array, overlap or be apart, by `shift`."""
+
+    declaration: str = "integer :: a(:, :, :)"
+    start: str = ""
+    names: tuple[str, str] = ("a", "a")
+    end: str = ""
+    clause: str = ""
+    is_sequence: bool = False
+
+
+POINTERS = "integer, target :: a(:, :, :), b(n, n, n)\n  integer, pointer :: p(:, :, :), q(:, :, :)"
+BOXES = Storage(start="boxes(1)%u = a + 1; boxes(2)%u = a", end="a = boxes(1)%u + 3 * boxes(2)%u",
+                clause="copyin(boxes) copy(boxes(1)%u, boxes(2)%u)", is_sequence=True)
 STORAGES = [
-    ("integer :: a(n, n, n)", "", "a"),
-    ("integer :: a(0:n, -1:n, n)", "", "a"),
-    ("integer :: a(:, :, :)", "", "a"),
-    ("integer :: a(0:, -1:, :)", "", "a"),
-    ("integer, target :: a(:, :, :)\n  integer, pointer :: p(:, :, :)", "p => a(:, 2:, :)", "p"),
-    ("integer :: a(:, :, :)", "held = a", "held"),
-    ("integer :: a(:, :, :)", "box%u = a", "box%u"),
+    Storage("integer :: a(n, n, n)", is_sequence=True),
+    Storage("integer :: a(0:n, -1:n, n)", is_sequence=True),
+    Storage(),
+    Storage("integer :: a(0:, -1:, :)"),
+    Storage(start="held = a", names=("held", "held"), end="a = held", is_sequence=True),
+    Storage(start="box%u = a", names=("box%u", "box%u"), end="a = box%u", is_sequence=True),
+    Storage(POINTERS, "p => a(:, 2:, :)", ("p", "p")),
+    Storage(POINTERS, "p => a; q => a(:, :, 1 + shift:)", ("p", "q"), clause="copy(a)"),
+    Storage(POINTERS, "b = 5; p => a; q => a; if (shift == 1) q => b", ("p", "q"), clause="copy(a, b)"),
+    BOXES._replace(names=("boxes(n / 5)%u", "boxes(2 - shift)%u")),
+    BOXES._replace(names=("boxes(once)%u", "boxes(1 + shift)%u")),
 ]
 
 MODULE = """module shared
@@ -26,7 +45,7 @@ MODULE = """module shared
   type grid
     integer, allocatable :: u(:, :, :)
   end type
-  type(grid) :: box
+  type(grid) :: box, boxes(2)
   integer, allocatable :: held(:, :, :)
 contains
   subroutine as_sequence(x, at)
@@ -54,17 +73,18 @@ def subscripts(chance: random.Random, order: list[str]) -> list[str]:
     return [subscript(chance, index) for index in order]
 
 
-def statement(chance: random.Random, name: str, is_sequence: bool, order: list[str]) -> str:
+def statement(chance: random.Random, storage: Storage, order: list[str]) -> str:
+    name, other = storage.names
     target, source = subscripts(chance, order), subscripts(chance, order)
     kind = chance.random()
-    if kind < 0.1 and is_sequence:
+    if kind < 0.1 and storage.is_sequence:
         return f"call as_sequence({name}({', '.join(target)}), {chance.choice(['2', 'n + 1', 'n + 2'])})"
     if kind < 0.2:
         return f"call renumbered({name}, {', '.join(target)})"
     if kind < 0.35:
         axis = chance.randrange(3)
         target[axis], source[axis] = "2:5", chance.choice(["2:5", "3:6", "5:2:-1"])
-    return f"{name}({', '.join(target)}) = iand(3 * {name}({', '.join(source)}) + i + 2 * j + 5 * k, 1023)"
+    return f"{name}({', '.join(target)}) = iand(3 * {other}({', '.join(source)}) + i + 2 * j + 5 * k, 1023)"
 
 
 def header(chance: random.Random, index: str, outer: list[str]) -> str:
@@ -76,19 +96,21 @@ def header(chance: random.Random, index: str, outer: list[str]) -> str:
 
 def routine(number: int) -> str:
     chance = random.Random(number)
-    declaration, start, name = chance.choice(STORAGES)
-    is_sequence = ":)" not in declaration or start.endswith("= a")
+    storage = chance.choice(STORAGES)
     order, loops = chance.sample("ijk", 3), chance.sample("ijk", 3)
     nest = [header(chance, index, loops[:depth]) for depth, index in enumerate(loops)]
-    nest += [statement(chance, name, is_sequence, order) for _ in range(chance.choice([1, 1, 2]))]
+    nest += [statement(chance, storage, order) for _ in range(chance.choice([1, 1, 2]))]
     nest += ["end do"] * 3
-    if chance.random() < 0.7:
-        region = ["!$acc kernels if(on)", *nest, "!$acc end kernels"]
+    clauses = f"if(on) {storage.clause}"
+    if "once" in storage.names[0]:
+        region = [f"!$acc kernels {clauses}", "do once = 1, 2", *nest, "end do", "!$acc end kernels"]
+    elif chance.random() < 0.7:
+        region = [f"!$acc kernels {clauses}", *nest, "!$acc end kernels"]
     else:
-        region = ["!$acc parallel loop gang if(on)", "do once = 1, table(1) - 2", *nest, "end do"]
+        region = [f"!$acc parallel loop gang {clauses}", "do once = 1, table(1) - 2", *nest, "end do"]
     lines = [f"subroutine case{number}(on, a, n, shift, table)", "use shared", "logical :: on",
-             "integer :: n, shift, table(7), i, j, k, once", declaration, start, *region,
-             f"a = {name}" if start.endswith("= a") else ""]
+             "integer :: n, shift, table(7), i, j, k, once", storage.declaration, storage.start, *region,
+             storage.end]
     return "\n  ".join(line for line in lines if line) + "\nend subroutine\n"
 
 
