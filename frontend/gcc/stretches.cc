@@ -232,8 +232,13 @@ private:
     if (is_open) mark_edges(block);
   }
 
+  /* A callee has said what there is to say of memory, so a loop around a call need not. */
   void mark_edges(basic_block block) {
-    Goal best = ahead_of_end(block).goal;
+    const std::vector<Step> &steps = blocks[block->index].steps;
+    auto last = std::find_if(steps.rbegin(), steps.rend(),
+                             [](const Step &step) { return step.effect != Effect::UsesMemory; });
+    bool follows_call = last != steps.rend() && last->effect == Effect::Call;
+    Goal best = follows_call ? Goal::CallOrReturn : ahead_of_end(block).goal;
     for (edge next : block->succs) {
       if (next->flags & EDGE_EH) continue;
       if (gcall *call =
