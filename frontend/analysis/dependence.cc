@@ -7,9 +7,8 @@ namespace oacc {
 namespace {
 
 /* The bounds of the test, for each loop. */
-constexpr size_t most_conditions = 24;   /* in its guard */
-constexpr int largest_separation = 1500; /* parts */
-constexpr size_t most_pairs = 2000; /* of different accesses to one array, of which one writes */
+constexpr size_t most_conditions = 24; /* in its guard */
+constexpr size_t most_pairs = 2000;    /* of different accesses to one array, of which one writes */
 
 /* What comes just before a stop, as its message does, happens in no iteration that goes on. */
 std::string call_obstacle(const Body &body) {
@@ -85,7 +84,11 @@ void merge_neighbours(Array &array) {
   array.uses = merged;
 }
 
-using Comparison = std::function<Meeting(const Access &, const Access &)>;
+/* The finer questions about two accesses, which have answers only in Fortran. */
+struct Comparisons {
+  std::function<Meeting(const Access &, const Access &)> by_dimensions;
+  std::function<Value(const Access &, const Access &)> separation;
+};
 
 struct Conditions {
   std::vector<Value> all;
@@ -98,35 +101,15 @@ struct Conditions {
   }
 };
 
-/* None if one of them is not affine, or if they are too many. */
-std::vector<Footprint> footprints_of(Var *root, const Loop &loop, const Subscripts &subscripts,
-                                     const Roots &roots, const std::vector<Access> &accesses) {
-  constexpr size_t most_shapes = 32;
-  std::vector<Footprint> prints;
-  std::set<std::pair<Value, const Loop *>> seen;
-  for (const Access &access : accesses) {
-    if (roots.root(access.address) != root ||
-        !seen.emplace(access.address, access.loops.empty() ? nullptr : access.loops.back()).second)
-      continue;
-    std::optional<Footprint> print = footprint(loop, subscripts, access);
-    if (!print || prints.size() == most_shapes) return {};
-    prints.push_back(*print);
-  }
-  return prints;
-}
-
-/* Null if there is none. */
-using FindSeparation = std::function<Value(Var *, Var *)>;
-
 std::string alias_obstacle(const Roots &roots, const std::vector<Access> &accesses,
-                           const FindSeparation &separation, Conditions &conditions) {
+                           const Comparisons &compare, Conditions &conditions) {
   std::vector<Access> kinds = roots.one_of_each_kind(accesses);
   for (const Access &write : kinds)
     for (const Access &other : kinds) {
       if (!write.writes) break;
       Var *root = roots.root(write.address), *other_root = roots.root(other.address);
       if (root == other_root || !roots.may_overlap(write, other)) continue;
-      Value apart = separation(root, other_root);
+      Value apart = root && other_root ? compare.separation(write, other) : nullptr;
       if (!apart || conditions.all.size() == most_conditions)
         return quoted(root) + " and " + quoted(other_root) +
                " may overlap; use restrict, or mark the loop independent";
@@ -135,7 +118,7 @@ std::string alias_obstacle(const Roots &roots, const std::vector<Access> &access
   return "";
 }
 
-std::string subscript_obstacle(Array &array, const Roots &roots, const Comparison &by_dimensions,
+std::string subscript_obstacle(Array &array, const Roots &roots, const Comparisons &compare,
                                Conditions &conditions) {
   std::string name = quoted(array.root);
   std::string too_many = "it has too many different subscripts of " + name + " to compare";
@@ -147,8 +130,13 @@ std::string subscript_obstacle(Array &array, const Roots &roots, const Compariso
       if (!write.access.writes) break;
       if (other.access.writes && &other < &write) continue;
       if (&write != &other && !roots.may_overlap(write.access, other.access)) continue;
-      Meeting meeting =
-          is_merged || !array.root ? Meeting::Unknown : by_dimensions(write.access, other.access);
+      if (Value apart = is_merged ? nullptr : compare.separation(write.access, other.access)) {
+        conditions.add(apart, Loop::OfPointers);
+        continue;
+      }
+      Meeting meeting = is_merged || !array.root
+                            ? Meeting::Unknown
+                            : compare.by_dimensions(write.access, other.access);
       if (meeting == Meeting::Never) continue;
       if (!write.print || !other.print) return "a subscript of " + name + " is not affine";
       Value apart = never_meet(*write.print, *other.print);
@@ -157,7 +145,7 @@ std::string subscript_obstacle(Array &array, const Roots &roots, const Compariso
       conditions.add(apart, meeting == Meeting::Perhaps ? Loop::OfSubscripts : Loop::Sure);
       if (conditions.all.size() > most_conditions) return too_many;
     }
-  return "";
+  return conditions.all.size() > most_conditions ? too_many : "";
 }
 
 /* Whether every iteration comes to it, and at the same elements. */
@@ -218,23 +206,18 @@ Independence test_independence(const Loop &loop, const Subscripts &subscripts, c
                ? Meeting::Unknown
                : compare_dimensions(loop, subscripts, first->second, second->second);
   };
-  auto separation = [&](Var *a, Var *b) -> Value {
-    if (!fortran || !a || !b) return nullptr;
-    if (a->id > b->id) std::swap(a, b);
-    Value &known = fortran->separations[{a, b}];
-    if (known) return known;
-    std::vector<Footprint> own = footprints_of(a, loop, subscripts, roots, accesses),
-                           others = footprints_of(b, loop, subscripts, roots, accesses);
-    Value apart = own.empty() || others.empty() ? nullptr : apart_or_same(own, others);
-    return known = apart && !is_integer(apart, 0) && apart->size <= largest_separation ? apart
-                                                                                       : nullptr;
+  auto separation = [&](const Access &a, const Access &b) {
+    return fortran
+               ? Separator{loop, subscripts, roots, accesses, fortran->separations}.between(a, b)
+               : nullptr;
   };
+  Comparisons compare{by_dimensions, separation};
   Conditions conditions;
   std::string obstacle = call_obstacle(loop.body);
-  if (obstacle.empty()) obstacle = alias_obstacle(roots, accesses, separation, conditions);
+  if (obstacle.empty()) obstacle = alias_obstacle(roots, accesses, compare, conditions);
   if (!obstacle.empty()) return {obstacle};
   for (Array &array : written_arrays(loop, subscripts, roots, accesses))
-    if (obstacle = subscript_obstacle(array, roots, by_dimensions, conditions); !obstacle.empty())
+    if (obstacle = subscript_obstacle(array, roots, compare, conditions); !obstacle.empty())
       return {obstacle};
   Value guard = nullptr;
   for (Value condition : conditions.all)

@@ -1,8 +1,7 @@
 /* Whether the iterations of a loop can meet in memory. */
 #ifndef OACC_ANALYSIS_DEPENDENCE_H
 #define OACC_ANALYSIS_DEPENDENCE_H
-#include "analysis/memory.h"
-#include "analysis/subscript.h"
+#include "analysis/separations.h"
 
 namespace oacc {
 
@@ -11,9 +10,6 @@ std::string quoted(const Var *);
 
 /* The accesses of the loop's body, but for those to memory of which each iteration has its own. */
 std::vector<Access> shared_accesses(const Loop &, const Roots &);
-
-/* For pairs of pointers, a condition under which they do not get in each other's way in a loop. */
-using Separations = std::map<std::pair<Var *, Var *>, Value>;
 
 /* With these the test compares subscripts one by one.  It also leaves to the guard whether pointers
    overlap, since Fortran has no `restrict` to say so. */
