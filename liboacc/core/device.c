@@ -117,17 +117,19 @@ struct device *device_if_open(enum device_type type, int number) {
 }
 
 static atomic_bool exit_has_begun;
+static _Thread_local bool is_exiting_thread;
 static void (*_Atomic exit_hook)(struct device *);
 void device_set_exit_hook(void (*hook)(struct device *)) { exit_hook = hook; }
 
 static void meet_exit(int status, void *opened) {
   (void)status;
   struct device *device = opened;
-  exit_has_begun = true;
+  is_exiting_thread = exit_has_begun = true;
   if (exit_hook && device->index >= inherited_count) exit_hook(device);
 }
 
 bool device_exit_has_begun(void) { return exit_has_begun; }
+bool device_exit_is_another_threads(void) { return exit_has_begun && !is_exiting_thread; }
 
 static struct error *start(struct device *device) {
   TRY(device_describe(device->type, device->number, &device->properties));

@@ -108,5 +108,6 @@ MUST_USE struct error *device_shut_down(struct device *);
 /* Whether a process that has opened a device is in exit.  A destructor then need not withdraw its
    regions, which other threads and later destructors may still run. */
 bool device_exit_has_begun(void);
+bool device_exit_is_another_threads(void);
 
 #endif

@@ -1,5 +1,6 @@
 #include "entry/boundary.h"
 #include "core/activity.h"
+#include "core/device.h"
 #include "core/stretch.h"
 #include <pthread.h>
 #include <stdio.h>
@@ -40,7 +41,7 @@ void boundary_fail(struct error *error) {
     in_hook = false;
   }
   /* exit may run once.  An exit handler can fail too, and can wait for a thread that has failed. */
-  bool first = !atomic_exchange(&process_is_exiting, true);
+  bool first = !device_exit_is_another_threads() && !atomic_exchange(&process_is_exiting, true);
   if (!first && !thread_is_exiting) sleep(SECONDS_FOR_ANOTHER_THREADS_EXIT);
   print(error, context);
   error_free(error);

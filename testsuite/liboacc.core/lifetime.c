@@ -8,11 +8,13 @@
    { dg-case "in_flight" }
    { dg-case "threads" }
    { dg-case "exit_from_thread" }
+   { dg-case "failure_during_exit" }
    { dg-output "all is well" } */
 #include "expect.h"
 #include <oacc/kernel.h>
 #include <openacc.h>
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <string.h>
 #include <unistd.h>
@@ -30,7 +32,9 @@ static void issue(int *x, int async) {
   /* Stock GCC registers its PTX after the program's own constructors. */
   size_t count = main_has_begun || acc_get_device_type() != acc_device_nvidia ? N / 2 : N;
   oacc_arg data = oacc_arg_copy(x, count * sizeof *x);
-  EXPECT(!oacc_launch(program, "twice", oacc_grid_1d(count), &data, 1, async));
+  if (oacc_launch(program, "twice", oacc_grid_1d(count), &data, 1, async))
+    EXPECT(strcmp(when, "exit_from_thread") == 0 &&
+           strstr(oacc_error_message(), "the process is exiting"));
   if (count == N) return;
 #pragma acc parallel loop copy(rest[0:N / 2]) async(async)
   for (int i = 0; i < N / 2; i++) rest[i] *= 2;
@@ -94,12 +98,21 @@ static void *exit_soon(void *unused) {
   return unused;
 }
 
+/* The main thread fails meanwhile, as it does when a GPU's driver shuts down under it. */
+static atomic_bool is_exiting;
+static void linger(void) {
+  if (!is("failure_during_exit")) return;
+  is_exiting = true;
+  usleep(100000);
+}
+
 int main(void) {
   static int rows[200][N];
   pthread_t thread;
   main_has_begun = true;
   /* Registered before the driver's own handlers, it runs after them. */
   if (is("atexit")) EXPECT(!atexit(work_late));
+  EXPECT(!atexit(linger));
   work();
   if (is("in_flight")) {
     for (int i = 0; i < 200; i++) issue(rows[i], i % 5);
@@ -119,6 +132,11 @@ int main(void) {
     EXPECT(!pthread_create(&thread, NULL, exit_soon, NULL));
     for (int i = 0; i < 200; i++) issue(rows[i], i % 5);
     pthread_join(thread, NULL);
+  }
+  if (is("failure_during_exit")) {
+    EXPECT(!pthread_create(&thread, NULL, exit_soon, NULL));
+    while (!is_exiting) usleep(1000);
+    acc_set_device_num(1000, acc_get_device_type());
   }
   return 0;
 }
