@@ -74,4 +74,4 @@ check-gcc-other:
 	@$(MAKE) --no-print-directory check-gcc GCC_SUITE=gcc$$($(call other_gcc,gcc) -dumpversion) \
 	  GCC_CC=$(call other_gcc,gcc) GCC_CXX=$(call other_gcc,g++) GCC_FC=$(call other_gcc,gfortran) \
 	  GCC_FLAGS='-foffload=disable -fpermissive -Wl,-rpath,$(GCC_PREFIX)/lib' \
-	  GCC_EXCEPTIONS='$(GCC_EXCEPTIONS) testsuite/gcc/exceptions-no-offload'
+	  GCC_EXCEPTIONS='testsuite/gcc/exceptions-no-offload $(GCC_EXCEPTIONS)'

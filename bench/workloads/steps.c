@@ -40,6 +40,7 @@ static void steps_calls(void) {
     smooth(n, in, u, v);
     smooth(n, in, v, u);
   }
+#pragma acc wait
 }
 
 static void time_loop(int steps, double drift) {
