@@ -124,7 +124,8 @@ void device_set_exit_hook(void (*hook)(struct device *)) { exit_hook = hook; }
 static void meet_exit(int status, void *opened) {
   (void)status;
   struct device *device = opened;
-  is_exiting_thread = exit_has_begun = true;
+  is_exiting_thread = true;
+  exit_has_begun = true;
   if (exit_hook && device->index >= inherited_count) exit_hook(device);
 }
 

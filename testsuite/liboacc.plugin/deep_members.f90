@@ -111,6 +111,7 @@ contains
     call m%fill(ny)
     !$acc end data
     if (any(m%far%u(nx, :) /= nx) .or. any(m%far%v /= 7)) error stop 4
+    deallocate (m%far)
   end subroutine
 
   ! They are apart, then the same, and then a row apart.
