@@ -3,8 +3,7 @@
 
    It also runs into and out of the functions that this pass marks: those with directives, and their
    callers in the same file.  The runtime ends it at a call or a return whose other side is not
-   marked.  No exception leaves a stretch, since it
-   takes a library to throw one.
+   marked.  No exception leaves a stretch, since it takes a library to throw one.
 
    The pass comes after GCC's optimizations, so it sees through whatever those have inlined.  Code
    that it does not reach, as with -flto, has no stretches and waits after each region. */

@@ -66,11 +66,11 @@ bool write_out(const Step &loop, const Roots &roots, Code &result) {
 
 } // namespace
 
-Code with_short_loops_written_out(const Code &code, const Roots &roots) {
+Code with_short_loops_written_out(Code code, const Roots &roots) {
   Code result;
-  for (Step step : code) {
-    step.body = with_short_loops_written_out(step.body, roots);
-    step.otherwise = with_short_loops_written_out(step.otherwise, roots);
+  for (Step &step : code) {
+    step.body = with_short_loops_written_out(std::move(step.body), roots);
+    step.otherwise = with_short_loops_written_out(std::move(step.otherwise), roots);
     if (!write_out(step, roots, result)) result.push_back(std::move(step));
   }
   return result;

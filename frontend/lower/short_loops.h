@@ -7,7 +7,7 @@
 
 namespace oacc {
 
-Code with_short_loops_written_out(const Code &, const Roots &);
+Code with_short_loops_written_out(Code, const Roots &);
 
 } // namespace oacc
 #endif

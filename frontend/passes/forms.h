@@ -34,6 +34,8 @@ std::optional<Alternative> with_small_arrays(const Stmt &nest);
 
 /* schedule.cc: joins the perfect nest that starts with LOOP, as the schedule would. */
 void collapse_quietly(const Job &, const Body &around, Loop &);
+/* Whether its iterations are a constant number below LIMIT. */
+bool has_fewer(const Loop &, int64_t limit);
 
 } // namespace oacc
 #endif

@@ -12,8 +12,6 @@ namespace {
 constexpr int most_rounds = 12;        /* each follows one more pointer, or enters one more loop */
 constexpr int largest_condition = 300; /* parts */
 
-bool is_open(const Loop &loop) { return loop.mode == Loop::Plain || loop.mode == Loop::Auto; }
-
 /* Whether the analysis has a say in the loop, or in one inside it that could get lanes. */
 bool needs_analysis(const Stmt &stmt) {
   if (!stmt.loop) return false;
@@ -32,7 +30,8 @@ bool stores_behind_load(const Body &body, const Roots &roots) {
   return std::any_of(body.begin(), body.end(), [&](const Stmt &stmt) {
     if (!stmt.loop)
       return stores_behind_load(stmt.body, roots) || stores_behind_load(stmt.otherwise, roots);
-    std::vector<Access> accesses = accesses_in(needs_analysis(stmt) ? stmt.loop->body : Body());
+    if (!needs_analysis(stmt)) return false;
+    std::vector<Access> accesses = accesses_in(stmt.loop->body);
     return std::any_of(accesses.begin(), accesses.end(), [&](const Access &access) {
       return access.writes && !roots.root(access.address);
     });

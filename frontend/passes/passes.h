@@ -33,6 +33,11 @@ struct Job {
   bool may_reshape() const { return region && !region->sizes[0]; }
 };
 
+/* Whether no directive settles if it is parallel. */
+inline bool is_open(const Loop &loop) {
+  return loop.mode == Loop::Plain || loop.mode == Loop::Auto;
+}
+
 /* inline.cc: replaces calls of small sequential routines by their bodies. */
 void inline_calls(Body &, const Unit &);
 

@@ -26,10 +26,7 @@ bool is_independent(const Loop &loop) {
   return loop.mode == Loop::Plain && loop.parallel && !any_statement(loop.body, asks_for_levels);
 }
 
-bool is_always_short(const Loop &loop) {
-  Value count = iterations(loop);
-  return count->op == Op::Integer && count->value < FEWEST_FOR_LANES;
-}
+bool is_always_short(const Loop &loop) { return has_fewer(loop, FEWEST_FOR_LANES); }
 
 /* What the plain loops inside one parallel loop offer. */
 struct Survey {

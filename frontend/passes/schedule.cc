@@ -32,17 +32,12 @@ bool has_memory_outside_loops(const Body &body) {
   });
 }
 
-bool has_fewer(const Loop &loop, int64_t limit) {
-  Value count = iterations(loop);
-  return count->op == Op::Integer && count->value < limit;
-}
-
 /* gfortran loads the scalars of an array assignment before its loops. */
 bool may_repeat_loads(const Body &before, const Loop &inner, const Roots &roots) {
   constexpr size_t most_loads = 4;
   std::vector<Access> loads = accesses_in(before);
   if (loads.empty()) return true;
-  if (inner.mode != Loop::Plain && inner.mode != Loop::Auto) return false;
+  if (!is_open(inner)) return false;
   if (loads.size() > most_loads || find_opaque_call(inner.body)) return false;
   for (const Access &store : accesses_in(inner.body))
     for (const Access &load : loads)
@@ -295,6 +290,11 @@ private:
 };
 
 } // namespace
+
+bool has_fewer(const Loop &loop, int64_t limit) {
+  Value count = iterations(loop);
+  return count->op == Op::Integer && count->value < limit;
+}
 
 bool needs_lanes(const Stmt &stmt) { return stmt.levels || (stmt.loop && stmt.loop->over_lanes); }
 

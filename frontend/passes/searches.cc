@@ -186,13 +186,13 @@ void skip_ahead(const Stmt &search, Body &result) {
 void rewrite_searches(Body &body) {
   Body result;
   for (Stmt &stmt : body) {
-    bool is_open = stmt.loop && (stmt.loop->mode == Loop::Plain || stmt.loop->mode == Loop::Auto) &&
-                   stmt.loop->reductions.empty();
-    if (is_open && (split_extreme_and_place(stmt, result) || split_norm(stmt, result))) continue;
+    bool may_be_search = stmt.loop && is_open(*stmt.loop) && stmt.loop->reductions.empty();
+    if (may_be_search && (split_extreme_and_place(stmt, result) || split_norm(stmt, result)))
+      continue;
     find_parity(stmt);
     if (stmt.kind == Stmt::Repeat) skip_ahead(stmt, result);
     each_body(stmt, rewrite_searches);
-    if (is_open)
+    if (may_be_search)
       count_by_second_index(stmt, result);
     else
       result.push_back(std::move(stmt));

@@ -1,4 +1,5 @@
 #include "core/stretch.h"
+#include "base/hash.h"
 #include "base/settings.h"
 #include "core/outside.h"
 #include "core/queue_state.h"
@@ -109,8 +110,7 @@ static const void *_Atomic functions[FUNCTION_PLACES + PLACES_TRIED];
 
 /* The function's place, or else a free one, or else the last that it could have. */
 static const void *_Atomic *place_of(const void *function) {
-  const void *_Atomic *place =
-      &functions[(uintptr_t)function * 0x9e3779b97f4a7c15U >> (64 - FUNCTION_BITS)];
+  const void *_Atomic *place = &functions[hash_mix(0, (uintptr_t)function) >> (64 - FUNCTION_BITS)];
   for (int tried = 1; tried < PLACES_TRIED && *place && *place != function; tried++) place++;
   return place;
 }
