@@ -35,6 +35,9 @@ bool has_memory_outside_loops(const Body &body) {
 /* gfortran loads the scalars of an array assignment before its loops. */
 bool may_repeat_loads(const Body &before, const Loop &inner, const Roots &roots) {
   constexpr size_t most_loads = 4;
+  bool asks_where_it_runs = false;
+  each_expression(before, [&](Value part) { asks_where_it_runs |= part->pinned; });
+  if (asks_where_it_runs) return false;
   std::vector<Access> loads = accesses_in(before);
   if (loads.empty()) return true;
   if (!is_open(inner)) return false;
